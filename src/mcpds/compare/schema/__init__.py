@@ -1,0 +1,1 @@
+"""The schema engine: walk names each edit, prove decides it, witness shows it."""

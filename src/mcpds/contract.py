@@ -1,0 +1,209 @@
+"""The format-neutral model of what a server promises. Every part remembers its JSON Pointer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+
+from mcpds.values import Json
+
+T = TypeVar("T")
+
+
+class Field(NamedTuple, Generic[T]):
+    """A value and its place. An absent field has its default and the pointer of its parent."""
+
+    value: T
+    pointer: str
+
+
+class Schema(NamedTuple):
+    """A tool's input or output schema, as written."""
+
+    value: Json
+    pointer: str
+    document: Json = None
+    """Where a `#/...` pointer that fails within the schema is tried next, if the format says so."""
+
+
+class Example(NamedTuple):
+    """A sample call: its arguments and its structured result, each None where not given."""
+
+    input: Field[Json] | None
+    output: Field[Json] | None
+
+
+Scope: TypeAlias = frozenset[str] | None
+"""The protocol revisions that a part applies to. None is all that the contract lists."""
+
+Security: TypeAlias = Field[tuple[Mapping[str, frozenset[str]], ...]]
+"""Ways in, of which a client needs one. Each maps the names of the schemes that it needs together
+to the scopes required. An empty mapping is anonymous access, so the tuple is never empty."""
+
+Aspect: TypeAlias = Literal[
+    "server name",
+    "protocol revisions",
+    "instructions",
+    "capabilities",
+    "client requirements",
+    "tools",
+    "resources",
+    "resource templates",
+    "template parameters",
+    "prompts",
+    "deprecations",
+    "transports",
+    "transport variables",  # Headers and URL variables.
+    "transport features",  # Sessions, streaming and allowed origins.
+    "launch commands",  # A stdio transport's command, arguments and environment.
+    "auth",
+    "packages",
+    "extensions",  # `x-*` keys outside tool schemas.
+]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Part:
+    pointer: str
+    raw: Json
+    """The part as written."""
+    details: Mapping[str, Field[Json]]
+    """Every non-null field that has no attribute of its own, so that none goes uncompared: `title`,
+    `description`, `icons`, `examples`, `meta` (also for `_meta`), `x-*` and unknown keys. Leftovers
+    of a nested object have dotted keys, as in `annotations.title`."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Input(Part):
+    """Something a user fills in: a header, variable, package or prompt argument, or template parameter."""
+
+    name: str
+    """A positional package argument is named by its position: `#1`, `#2`."""
+    required: Field[bool]
+    secret: Field[bool]
+    default: Field[Json]
+    value: Field[Json]
+    choices: Field[tuple[Json, ...] | None]
+    format: Field[str]
+    repeated: Field[bool]
+    completion: Field[bool]
+    variables: tuple["Input", ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Primitive(Part):
+    """What tools, resources, resource templates and prompts have in common."""
+
+    name: str
+    deprecated: Field[bool]
+    scope: Scope
+    security: Security | None
+    """None inherits from the transport, or else from the contract."""
+    client_requirements: Mapping[str, Field[Json]]
+    """Client capabilities needed, by dotted path."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Tool(Primitive):
+    input_schema: Schema | None
+    output_schema: Schema | None
+    hints: Mapping[str, Field[bool]]
+    """Those of `readOnlyHint`, `destructiveHint`, `idempotentHint` and `openWorldHint` that are written."""
+    task_support: Field[str]
+    examples: tuple[Example, ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Resource(Primitive):
+    uri: Field[str]
+    media_type: Field[str | None]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ResourceTemplate(Resource):
+    """Its `uri` is an RFC 6570 template."""
+
+    parameters: tuple[Input, ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Prompt(Primitive):
+    arguments: tuple[Input, ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Transport(Part):
+    type: Field[str]
+    url: Field[str | None]
+    command: Field[tuple[str, ...] | None]
+    """The program and its arguments."""
+    environment: tuple[Input, ...]
+    headers: tuple[Input, ...]
+    variables: tuple[Input, ...]
+    sessions: Field[bool]
+    streaming: Field[bool]
+    origins: Field[tuple[str, ...] | None]
+    scope: Scope
+    security: Security | None
+    """None inherits from the contract."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Scheme(Part):
+    """A way to authenticate. Anonymous access is not a scheme: see Security."""
+
+    name: str
+    """Unique within the contract. Made up by the reader where the format has none."""
+    kind: str
+    settings: Mapping[str, Field[str]]
+    """What a client must know to use it, by dotted path: endpoints, the HTTP scheme, a key's name."""
+    flows: Mapping[str, Field[Mapping[str, Field[str]]]]
+    """OAuth flows by name, each with its scopes and their descriptions."""
+    variables: tuple[Input, ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Package(Part):
+    registry: str
+    identifier: Field[str]
+    version: Field[str | None]
+    transport: Transport | None
+    runtime_arguments: tuple[Input, ...]
+    arguments: tuple[Input, ...]
+    environment: tuple[Input, ...]
+
+
+class Capability(NamedTuple):
+    """A declared capability. One that is absent or false has no entry."""
+
+    path: str
+    """Dotted, with an entry for each level: `resources` and `resources.subscribe`."""
+    pointer: str
+    scope: Scope
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Contract(Part):
+    """Its `raw` is the whole document; its `details` hold the server's and the root's leftovers."""
+
+    format: str
+    """For people to read, as in `MCPDS 1.0`."""
+    silent_on: frozenset[str]
+    """What this document has no way to state: an Aspect, or a detail as `server.license`, `tool.tags`."""
+    observed: bool
+    """It records what a server answered, so its version never covers a break."""
+    name: Field[str | None]
+    version: Field[str | None]
+    instructions: Field[str | None]
+    revisions: Field[tuple[str, ...]]
+    lists_revisions: bool
+    """Whether `revisions` names all that are supported, rather than the one targeted."""
+    capabilities: tuple[Capability, ...]
+    client_requirements: Mapping[str, Field[Json]]
+    transports: tuple[Transport, ...]
+    schemes: tuple[Scheme, ...]
+    security: Security
+    packages: tuple[Package, ...]
+    tools: tuple[Tool, ...]
+    resources: tuple[Resource, ...]
+    templates: tuple[ResourceTemplate, ...]
+    prompts: tuple[Prompt, ...]

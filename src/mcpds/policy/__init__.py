@@ -1,0 +1,1 @@
+"""From findings to a report: the catalog, configuration, waivers, versions and the gate."""

@@ -1,0 +1,1 @@
+"""Releases: tags, the version in a spec, and changelogs."""

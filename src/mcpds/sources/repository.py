@@ -1,0 +1,58 @@
+"""The narrow view of a git repository that mcpds needs. Paths are POSIX, from the root."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    subject: str
+    date: str
+    """The committer's day, as YYYY-MM-DD."""
+
+
+class Repository(Protocol):
+    """An object that a shallow or partial clone lacks, and cannot fetch, raises McpdsError."""
+
+    @property
+    def root(self) -> Path: ...
+
+    @property
+    def is_shallow(self) -> bool: ...
+
+    def resolve(self, revision: str) -> str | None:
+        """The commit that a revision names, with tags peeled."""
+
+    def commit(self, commit: str) -> Commit: ...
+
+    def merge_base(self, one: str, other: str) -> str | None: ...
+
+    def is_ancestor(self, ancestor: str, descendant: str) -> bool:
+        """A commit counts as its own ancestor."""
+
+    def references(self, prefix: str) -> Mapping[str, str]:
+        """Commits by reference name, less the prefix (`refs/tags/`, `refs/remotes/`)."""
+
+    def symbolic_target(self, reference: str) -> str | None:
+        """The full name that `HEAD` or `refs/remotes/origin/HEAD` points to."""
+
+    def config(self, key: str) -> str | None: ...
+
+    def files(self, commit: str, wanted: Callable[[str], bool]) -> Mapping[str, str]:
+        """Blob ids by path, for the files whose name (the last segment) is wanted."""
+
+    def staged_files(self, wanted: Callable[[str], bool]) -> Mapping[str, str]:
+        """The same for the index that git names in GIT_INDEX_FILE, or else the repository's own."""
+
+    def working_files(self, wanted: Callable[[str], bool]) -> Iterable[str]:
+        """Paths of the wanted files on disk that are tracked or not ignored."""
+
+    def blob_id(self, commit: str | None, path: str) -> str | None:
+        """The blob at a path in a commit, or in the index for None. Symbolic links are followed."""
+
+    def read(self, blob_id: str) -> bytes: ...
+
+    def history(self, tip: str, paths: Sequence[str], since: str | None = None) -> Iterator[Commit]:
+        """First-parent commits of `since..tip` that changed one of the paths, newest first."""

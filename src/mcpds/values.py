@@ -1,0 +1,45 @@
+"""JSON values: equality as JSON Schema defines it, and JSON Pointers."""
+
+import json
+from typing import Any, TypeAlias
+
+from jsonschema_rs.canonical.json import to_string
+
+Json: TypeAlias = Any
+
+MAX_DEPTH = 1200
+"""Levels of nesting in a document. Deeper ones are refused when they are parsed."""
+
+
+def canonical(value: Json) -> str:
+    """Text that is equal exactly for equal values: 1 equals 1.0, but true does not equal 1."""
+    try:
+        return to_string(value)
+    except ValueError:  # The library stops at 255 levels, and at lone surrogates.
+        return json.dumps(value, sort_keys=True, separators=(",", ":"))
+
+
+def same(one: Json, other: Json) -> bool:
+    return one is other or (one == other and canonical(one) == canonical(other))
+
+
+def join(pointer: str, *steps: str | int) -> str:
+    for step in steps:
+        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
+    return pointer
+
+
+def split(pointer: str) -> list[str]:
+    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+
+def lookup(value: Json, pointer: str) -> Json:
+    """The value at a pointer. Raises LookupError where there is none."""
+    for step in split(pointer):
+        if isinstance(value, dict):
+            value = value[step]
+        elif isinstance(value, list) and step.isdecimal():
+            value = value[int(step)]
+        else:
+            raise LookupError(pointer)
+    return value
