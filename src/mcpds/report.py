@@ -87,6 +87,8 @@ class Change(NamedTuple):
     before: Json = None
     after: Json = None
     """The changed part on each side. None where it is absent."""
+    client_action: str | None = None
+    """For a break: what a client must do about it."""
     reworded: bool = False
     """`before` and `after` are prose, best shown as a word diff."""
     smuggled: bool = False
