@@ -1,0 +1,91 @@
+"""The JSON report. Its schema is docs/schemas/report.schema.json."""
+
+from mcpds.render.escape import json_document
+from mcpds.render.wording import remedy
+from mcpds.report import Change, Diagnostic, Report, SpecReport, Subject
+from mcpds.values import Json
+
+REPORT_VERSION = 1
+
+
+def render(report: Report, verbose: bool) -> str:
+    return json_document(to_json(report))
+
+
+def to_json(report: Report) -> dict[str, Json]:
+    describe = _validated if report.command == "validate" else _compared
+    return {
+        "reportVersion": REPORT_VERSION,
+        "verdict": report.verdict,
+        "command": report.command,
+        "exitCode": report.exit_code,
+        "notes": list(report.notes),
+        "specs": [describe(spec) for spec in report.specs],
+    }
+
+
+def _validated(spec: SpecReport) -> dict[str, Json]:
+    return {"path": spec.path, "diagnostics": [_diagnostic(entry) for entry in spec.diagnostics]}
+
+
+def _compared(spec: SpecReport) -> dict[str, Json]:
+    described = {
+        "path": spec.path,
+        "verdict": spec.verdict,
+        "version": spec.version and spec.version._asdict(),
+        "old": {"path": spec.old_path or spec.path, "label": spec.old_label, "commit": spec.old_commit},
+        "new": {"path": spec.path, "label": spec.new_label, "commit": spec.new_commit},
+        "diagnostics": [_diagnostic(entry) for entry in spec.diagnostics],
+        "changes": [_change(change) for change in spec.changes],
+        "notCompared": list(spec.not_compared),
+        "notes": list(spec.notes),
+        "gateFailures": [
+            {"reason": failure.reason, "waysOut": list(failure.ways_out), "changes": list(failure.change_ids)}
+            for failure in spec.gate_failures
+        ],
+    }
+    if spec.impact:
+        calls, broken, already_refused = spec.impact
+        described["impact"] = {"calls": calls, "broken": broken, "alreadyRefused": already_refused}
+    return described
+
+
+def _diagnostic(diagnostic: Diagnostic) -> dict[str, Json]:
+    return {
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "revision": diagnostic.revision,
+        **diagnostic.location._asdict(),
+        "message": diagnostic.message,
+    }
+
+
+def _change(change: Change) -> dict[str, Json]:
+    described = {
+        "id": change.id,
+        "rule": change.rule,
+        "class": change.change_class,
+        "flags": list(change.flags),
+        "subject": _subject(change.subject),
+        "message": change.message,
+        "old": change.old and change.old._asdict(),
+        "new": change.new and change.new._asdict(),
+        "before": change.before,
+        "after": change.after,
+        "witness": change.witness and change.witness._asdict(),
+        "waiver": change.waiver and change.waiver._asdict(),
+        "remedy": remedy(change),
+        "clientAction": change.client_action,
+        "wasDeprecated": change.was_deprecated,
+        "unreleased": change.unreleased,
+        "smuggled": change.smuggled,
+        "hosts": [refusal._asdict() for refusal in change.hosts],
+    }
+    if change.impact:
+        described["impact"] = change.impact._asdict()
+    return described
+
+
+def _subject(subject: Subject) -> dict[str, Json]:
+    renamed = {} if subject.renamed_to is None else {"renamedTo": subject.renamed_to}
+    return {"kind": subject.kind, "name": subject.name, **renamed}

@@ -1,0 +1,258 @@
+"""The text report: worst first, one entry per edit, ending with what to do."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+
+from mcpds.render import entries, wording, words
+from mcpds.render.entries import Entry
+from mcpds.render.escape import visible
+from mcpds.render.lines import Line, Span, columns, length, plain, print_styled, wrap
+from mcpds.report import Change, Report, SpecReport
+
+PIPED_WIDTH = 80
+_WIDEST = 120
+_WIDEST_PATH = 20
+_MOST_ROWS = 8
+_MOST_WARNINGS = 5
+_LONGEST_EDIT = 24
+_LONGEST_WITNESS = 400
+
+_STYLES = {"breaking": "red", "additive": "green", "cosmetic": "blue", "error": "red", "warning": "yellow"}
+_RUNS = {"same": ("{}", "dim"), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
+
+
+def render(report: Report, verbose: bool) -> str:
+    return plain(_lines(report, verbose, PIPED_WIDTH))
+
+
+def show(report: Report, verbose: bool = False) -> None:
+    """Print the report: in colour and to the window's width on a terminal, else plain."""
+    if not sys.stdout.isatty():
+        sys.stdout.write(render(report, verbose))
+        return
+    from shutil import get_terminal_size
+
+    lines = _lines(report, verbose, min(get_terminal_size().columns, _WIDEST))
+    if os.environ.get("NO_COLOR"):
+        sys.stdout.write(plain(lines))
+    else:
+        print_styled(lines)
+
+
+def _lines(report: Report, verbose: bool, width: int) -> list[Line]:
+    """Paragraphs, with a blank line between those that have anything to say."""
+    paragraphs = (list(lines) for lines in _paragraphs(report, verbose, width))
+    return [line for lines in paragraphs if lines for line in ([], *lines)][1:]
+
+
+def _paragraphs(report: Report, verbose: bool, width: int) -> Iterator[Iterator[Line] | list[Line]]:
+    sections = [_SpecText(report, spec, verbose, width) for spec in report.specs]
+    yield from (section.added_waivers() for section in sections)
+    yield [line for note in report.notes for line in wrap([(note, "dim")], width)]
+    if report.command == "validate":
+        yield from (section.diagnostics() for section in sections)
+        subject = f"{report.specs[0].path}: " if len(report.specs) == 1 else ""
+        yield wrap([(subject, ""), (wording.validity(report.specs), "bold")], width)
+        return
+    quiet = [section for section in sections if len(sections) > 1 and not verbose and section.is_quiet()]
+    for section in sections:
+        if not (quiet and section.is_quiet()):
+            yield from section.paragraphs()
+    if quiet:
+        yield [[(f"No changes in {wording.counted(len(quiet), 'spec')}.", "")]]
+    if report.command == "check":
+        yield from _gate(report, width)
+
+
+def _gate(report: Report, width: int) -> Iterator[list[Line]]:
+    if report.exit_code == 0:
+        yield [[("The gate passed.", "bold green")]]
+    for spec in report.specs:
+        for failure in spec.gate_failures:
+            title = f"The gate failed for {spec.path}: " if len(report.specs) > 1 else "The gate failed: "
+            lines = wrap([(title, "bold red"), (failure.reason, "")], width)
+            for way in failure.ways_out:
+                if way.startswith("mcpds "):  # To be pasted, so never wrapped.
+                    lines.append([("    ", ""), (visible(way), "cyan")])
+                else:
+                    lines += wrap([(way, "")], width, ("  ", ""))
+            yield lines
+
+
+class _SpecText:
+    def __init__(self, report: Report, spec: SpecReport, verbose: bool, width: int) -> None:
+        self.report, self.spec, self.verbose, self.width = report, spec, verbose, width
+        self.blocking = entries.blocking_ids(spec)
+        self.shown = [
+            change
+            for change in spec.changes
+            if verbose or entries.is_notable(change) or change.id in self.blocking
+        ]
+        self.fresh = entries.fresh_diagnostics(report, spec, verbose)
+        names = (spec.path, os.path.basename(spec.path))  # noqa: PTH119
+        self.prefix = next((f"{visible(name)}:" for name in names if len(name) <= _WIDEST_PATH), "line ")
+        self.gutter = 6 + max((columns(self._where(change)) for change in self.shown), default=0)
+        self.advised: set[str] = set()
+
+    def is_quiet(self) -> bool:
+        spec = self.spec
+        return spec.verdict == "none" and not (self.fresh or spec.notes or spec.not_compared)
+
+    def paragraphs(self) -> Iterator[Iterator[Line] | list[Line]]:
+        yield self._heading()
+        yield self.diagnostics()
+        for name, found in entries.sections(self.shown):
+            yield self._section(name, found)
+        if self.spec.not_compared:
+            title = ("Not compared, as only one of the formats can state it: ", "yellow")
+            yield wrap([title, (", ".join(self.spec.not_compared), "")], self.width, indent=2)
+        yield self._summary()
+
+    def added_waivers(self) -> Iterator[Line]:
+        if changes := entries.added_waivers(self.spec):
+            yield from wrap([(f"Waivers added for {self.spec.path}", "bold yellow")], self.width)
+        for change in changes:
+            yield from wrap([(wording.headline(change), "")], self.width, (f"  {change.id}  ", "dim"))
+            yield from wrap([(next(wording.remarks(change)), "yellow")], self.width, (" " * 16, ""))
+
+    def diagnostics(self) -> Iterator[Line]:
+        listed = self.fresh
+        if self.report.command != "validate" and not self.verbose:
+            blocking = sum(entry.severity == "error" and entry.revision != "old" for entry in listed)
+            listed = listed[: blocking + _MOST_WARNINGS]
+        for entry in listed:
+            path, (_, line, column), in_old = entries.diagnostic_place(self.spec, entry)
+            spans = [
+                (f"{path}:{line}:{column}: ", "bold"),
+                (f"{entry.severity}{' in the old revision' if in_old else ''}: ", _STYLES[entry.severity]),
+                (f"{entry.message} ", ""),
+                (f"[{entry.code}]", "dim"),
+            ]
+            yield from wrap(spans, self.width, indent=4)
+        if unlisted := len(self.fresh) - len(listed):
+            yield [(f"And {unlisted:,} more; --verbose lists them.", "dim")]
+
+    def _heading(self) -> Iterator[Line]:
+        spec = self.spec
+        named = spec.path in (spec.new_label, spec.old_label)
+        path = [] if named else [(f"{spec.path}  ", "bold")]
+        yield from wrap([*path, (wording.revisions(spec), "bold" if named else "")], self.width)
+        for note in spec.notes:
+            yield from wrap([(note, "dim")], self.width)
+
+    def _summary(self) -> Iterator[Line]:
+        if unlisted := len(self.spec.changes) - len(self.shown):
+            more = f"--verbose lists {wording.counted(unlisted, 'more cosmetic change')}."
+            yield [(more if self.shown else "--verbose lists the cosmetic changes.", "dim")]
+        yield from wrap([(wording.summary(self.report, self.spec), "bold")], self.width)
+
+    def _section(self, name: str, found: list[Entry]) -> Iterator[Line]:
+        yield [(name.capitalize(), f"bold {_STYLES[name]}")]
+        blocks: dict[object, list[Entry]] = {}
+        for entry in found:
+            blocks.setdefault(entry[0].subject if len(entry) == 1 else id(entry), []).append(entry)
+        for block in blocks.values():
+            if len(block[0]) > 1:
+                yield from self._repeated(block[0])
+                continue
+            yield from wrap([(wording.subject_name(block[0][0].subject), "bold")], self.width, ("  ", ""))
+            for (change,) in block:
+                yield from self._single(change)
+
+    def _single(self, change: Change) -> Iterator[Line]:
+        lines = wrap(self._message(change), self.width, self._lead(change))
+        label = f"{change.rule}  {change.id}" if self._needs_id(change) else change.rule
+        yield from self._labelled(lines, self._details(change, self.gutter), label, self.gutter)
+
+    def _repeated(self, entry: Entry) -> Iterator[Line]:
+        first = next((change for change in entry if change.witness), entry[0])
+        count = wording.counted(len({change.subject for change in entry}), first.subject.kind)
+        lines = wrap([(f"{count}: ", "bold"), *self._message(first)], self.width, ("  ", ""), indent=4)
+        details = self._details(first._replace(impact=None), 4, example=True)
+        yield from self._labelled(lines, details, first.rule, 4)
+        with_ids = any(map(self._needs_id, entry))
+        if self.verbose or (with_ids and len(entry) <= _MOST_ROWS) or any(each.impact for each in entry):
+            for change in entry:
+                lines = wrap([(change.subject.name, "")], self.width, self._lead(change))
+                impact = self._noted(wording.impact(change), self.gutter)
+                yield from self._labelled(lines, impact, change.id, self.gutter)
+        elif with_ids:
+            yield from self._in_columns(entry)
+        else:
+            yield from wrap([(", ".join(each.subject.name for each in entry), "")], self.width, ("    ", ""))
+
+    def _in_columns(self, entry: Entry) -> Iterator[Line]:
+        cell = (self.width - 2) // 2
+        line: Line = []
+        for change in entry:
+            name = visible(change.subject.name)
+            if line and cell + 18 + columns(name) <= self.width:
+                yield [*line, (" " * (cell + 4 - length(line)), ""), (change.id, "dim"), (f"  {name}", "")]
+                line = []
+                continue
+            if line:
+                yield line
+            line = [(f"    {change.id}", "dim"), (f"  {name}", "")]
+            if length(line) > cell + 2:
+                yield line
+                line = []
+        if line:
+            yield line
+
+    def _labelled(self, lines: list[Line], details: list[Line], label: str, indent: int) -> list[Line]:
+        """The label goes at the right of the message or, where there is no room, under the details."""
+        gap = self.width - length(lines[-1]) - len(label)
+        if gap >= 2:
+            return [*lines[:-1], [*lines[-1], (" " * gap + label, "dim")], *details]
+        return [*lines, *details, [(label.rjust(self.width), "dim")]]
+
+    def _message(self, change: Change) -> list[Span]:
+        # That a word diff is read by the model goes without saying.
+        flags = [flag for flag in change.flags if not (flag == "model-facing" and change.reworded)]
+        return [(change.message, ""), *((f" [{flag}]", "bold yellow") for flag in flags)]
+
+    def _details(self, change: Change, indent: int, example: bool = False) -> list[Line]:
+        lead = (" " * indent, "")
+        lines = self._noted(wording.impact(change), indent)
+        if change.witness:
+            value = wording.witness_value(change.witness)
+            if len(value) > _LONGEST_WITNESS and not self.verbose:
+                value = f"{value[:_LONGEST_WITNESS]}… (whole with --verbose)"
+            whose = f" ({change.subject.name})" if example else ""
+            label = f"{wording.witness_label(change.witness)}{whose}: "
+            lines += wrap([(label, ""), (value, "cyan")], self.width, lead)
+        if runs := words.word_diff(change):
+            lines += wrap(self._word_diff(runs), self.width, lead)
+        for remark in wording.remarks(change):
+            lines += self._noted(remark, indent)
+        if self._needs_remedy(change) and (remedy := wording.remedy(change)):
+            self.advised.add(change.rule)
+            lines += wrap([(f"instead: {remedy}", "dim")], self.width, lead)
+        return lines
+
+    def _noted(self, remark: str | None, indent: int) -> list[Line]:
+        return wrap([(remark, "yellow")], self.width, (" " * indent, "")) if remark else []
+
+    def _word_diff(self, runs: Sequence[words.Run]) -> list[Span]:
+        spans = []
+        for run in words.compact(runs, None if self.verbose else _LONGEST_EDIT):
+            template, style = _RUNS[run.kind]
+            spans.append((template.format(run.text) + " ", style))
+        return spans or [("only white space differs", "dim")]
+
+    def _needs_remedy(self, change: Change) -> bool:
+        wanted = self.verbose or change.was_deprecated is False
+        return wanted and not change.waiver and change.rule not in self.advised
+
+    def _needs_id(self, change: Change) -> bool:
+        waivable = change.change_class == "breaking" or "security" in change.flags
+        return self.verbose or waivable or change.id in self.blocking
+
+    def _where(self, change: Change) -> str:
+        place = entries.place(self.spec, change)
+        return f"{'old line ' if place.in_old else self.prefix}{place.location.line}"
+
+    def _lead(self, change: Change) -> Span:
+        where = f"    {self._where(change)}"
+        return where + " " * (self.gutter - columns(where)), "dim"

@@ -1,0 +1,147 @@
+"""The sentences that all formats share. They are plain text, which each format escapes."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from mcpds.policy.catalog import rule
+from mcpds.report import WORST_FIRST, Change, Report, SpecReport, Subject, Waiver, Witness
+
+_TAGS = range(0xE0020, 0xE007F)
+_PLURALS = {"capability": "capabilities", "auth": "auth schemes"}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else _PLURALS.get(noun, noun + 's')}"
+
+
+def subject_name(subject: Subject) -> str:
+    return f"{subject.kind} {subject.name}".rstrip()
+
+
+def headline(change: Change) -> str:
+    return f"{subject_name(change.subject)}: {change.message}"
+
+
+def remedy(change: Change) -> str | None:
+    return rule(change.rule).instead
+
+
+def revisions(spec: SpecReport) -> str:
+    """As in `main (1.4.2) → HEAD (1.4.3)`."""
+    versions = (spec.version.old, spec.version.new) if spec.version else (None, None)
+    labels = (spec.old_label or "old", spec.new_label or "new")
+    return " → ".join(
+        f"{label} ({version})" if version else label for label, version in zip(labels, versions, strict=True)
+    )
+
+
+def witness_label(witness: Witness) -> str:
+    return "now rejected" if witness.side == "input" else "now possible, and rejected by clients"
+
+
+def witness_value(witness: Witness) -> str:
+    return json.dumps(witness.value, ensure_ascii=False)
+
+
+def impact(change: Change) -> str | None:
+    if change.impact is None:
+        return None
+    calls, broken = change.impact
+    if not calls:
+        return f"no recorded calls to {change.subject.name}"
+    verb = "rejects" if change.witness else "breaks"
+    return f"{verb} {broken:,} of {counted(calls, 'recorded call')} to {change.subject.name}"
+
+
+def waived(waiver: Waiver) -> str:
+    harmless = " as harmless" if waiver.harmless else ""
+    until = f" until {waiver.expires}" if waiver.expires else ""
+    return f"waived{harmless}{until}: {waiver.reason}"
+
+
+def remarks(change: Change) -> Iterator[str]:
+    """What else a reader should know of a change, beside its witness and impact."""
+    if change.waiver:
+        yield waived(change.waiver)
+    if "unproven" in change.flags:
+        yield "neither proved safe nor shown to break, so it counts as breaking"
+    if change.was_deprecated is not None:
+        yield "had been marked deprecated" if change.was_deprecated else "had not been marked deprecated"
+    if change.unreleased:
+        yield "breaks something that no release had"
+    for host, consequence in change.hosts:
+        yield f"{host}: {consequence}"
+    if change.smuggled and (hidden := _spelled_in_tags(str(change.after))):
+        yield f"its invisible tag characters spell: {hidden}"
+
+
+def _spelled_in_tags(text: str) -> str:
+    return "".join(chr(ord(character) - 0xE0000) for character in text if ord(character) in _TAGS)
+
+
+def tally(changes: Sequence[Change]) -> str:
+    """As in `2 breaking (1 waived), 3 cosmetic`."""
+    found = Counter[str](change.change_class for change in changes)
+    excused = Counter[str](change.change_class for change in changes if change.waiver)
+    return ", ".join(
+        f"{found[name]:,} {name}" + (f" ({excused[name]:,} waived)" if excused[name] else "")
+        for name in WORST_FIRST
+        if found[name]
+    )
+
+
+def version_advice(spec: SpecReport) -> str:
+    version = spec.version
+    if version is None or version.bump == "none" or version.old is None:
+        return ""
+    if version.suggested is None or version.new is None:
+        return f"This needs a {version.bump} release."
+    if version.sufficient:
+        return f"Version {version.new} covers this."
+    if version.suggested == version.new:
+        return f"This needs a {version.bump} release."
+    return f"This needs version {version.suggested}; the spec says {version.new}."
+
+
+def total_impact(spec: SpecReport) -> str:
+    if spec.impact is None:
+        return ""
+    calls, broken, already_refused = spec.impact
+    refused = f" The old revision already refused {already_refused:,}." if already_refused else ""
+    return f"This breaks {broken:,} of {counted(calls, 'recorded call')}.{refused}"
+
+
+def summary(report: Report, spec: SpecReport) -> str:
+    """The outcome for one spec, in a sentence or three."""
+    if report.command == "validate":
+        return validity([spec])
+    if spec.version is None:
+        return "No verdict: nothing could be compared until the errors are mended."
+    found = f"{tally(spec.changes)}." if spec.changes else "No changes."
+    return " ".join(filter(None, (found, version_advice(spec), total_impact(spec))))
+
+
+def validity(specs: Sequence[SpecReport]) -> str:
+    found = Counter(diagnostic.severity for spec in specs for diagnostic in spec.diagnostics)
+    invalid = sum(any(entry.severity == "error" for entry in spec.diagnostics) for spec in specs)
+    if len(specs) == 1:
+        state = "Invalid" if invalid else "Valid"
+    elif invalid:
+        state = f"{invalid:,} of {counted(len(specs), 'spec')} invalid"
+    else:
+        state = f"{counted(len(specs), 'spec')} valid"
+    problems = ", ".join(counted(found[name], name) for name in ("error", "warning") if found[name])
+    return f"{state}: {problems}." if problems else f"{state}."
+
+
+def outcome(report: Report) -> str:
+    """The whole run in a few words, for a title."""
+    if report.command == "validate":
+        return validity(report.specs).rstrip(".")
+    if report.verdict is None:
+        return "No verdict"
+    found = "No changes" if report.verdict == "none" else f"{report.verdict.capitalize()} changes"
+    if report.command == "check":
+        return f"{found}, and the gate {'failed' if report.exit_code else 'passed'}"
+    return found

@@ -1,0 +1,91 @@
+"""Word diffs of reworded text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from mcpds.render.escape import visible
+from mcpds.report import Change
+
+_CONTEXT_WORDS = 3
+_MAX_WORD_PAIRS = 250_000
+"""Matching is quadratic at worst. A rewrite that is larger than this is matched in longer phrases."""
+
+
+class Run(NamedTuple):
+    kind: Literal["same", "removed", "added"]
+    words: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        return visible(" ".join(self.words))
+
+
+def word_diff(change: Change) -> Sequence[Run]:
+    """The whole text of a reworded change, in runs. Empty for any other change."""
+    if not change.reworded:
+        return ()
+    before, after = (text if isinstance(text, str) else "" for text in (change.before, change.after))
+    return _diff(before, after)
+
+
+def compact(runs: Sequence[Run], longest: int | None) -> Iterator[Run]:
+    """The edits with a little context, each cut to its `longest` words. Invisible characters are kept."""
+    if all(run.kind == "same" for run in runs):
+        return
+    for position, run in enumerate(runs):
+        if run.kind == "same":
+            head = _CONTEXT_WORDS if position else 0
+            tail = _CONTEXT_WORDS if position < len(runs) - 1 else 0
+            yield _elided(run, head, tail)
+        elif longest is None or run.text != " ".join(run.words):
+            yield run
+        else:
+            yield _elided(run, longest - _CONTEXT_WORDS, _CONTEXT_WORDS)
+
+
+def _elided(run: Run, head: int, tail: int) -> Run:
+    words = run.words
+    if len(words) <= head + tail + 1:
+        return run
+    return Run(run.kind, [*words[:head], "…", *words[len(words) - tail :]])
+
+
+@lru_cache(maxsize=1024)
+def _diff(before: str, after: str) -> Sequence[Run]:
+    old, new = (re.findall(r"[^ \t\r\n]+", text) for text in (before, after))
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    runs = [
+        Run("same", old[:head]),
+        *_edits(old[head : len(old) - tail], new[head : len(new) - tail]),
+        Run("same", old[len(old) - tail :]),
+    ]
+    return [run for run in runs if run.words]
+
+
+def _shared_start(old: list[str], new: list[str]) -> int:
+    differing = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(differing, min(len(old), len(new)))
+
+
+def _edits(old: list[str], new: list[str]) -> Iterator[Run]:
+    old_done = new_done = 0
+    for old_start, new_start, size in _matches(old, new):
+        # A word or two that survive amid a rewrite only chop it up.
+        chance = size <= 2 and size < max(old_start - old_done, new_start - new_done)
+        if not chance:
+            yield Run("removed", old[old_done:old_start])
+            yield Run("added", new[new_done:new_start])
+            yield Run("same", old[old_start : old_start + size])
+            old_done, new_done = old_start + size, new_start + size
+    yield Run("removed", old[old_done:])
+    yield Run("added", new[new_done:])
+
+
+def _matches(old: list[str], new: list[str]) -> Sequence[tuple[int, int, int]]:
+    if min(len(old), len(new)) < 2 or len(old) * len(new) > _MAX_WORD_PAIRS:
+        return ()
+    return SequenceMatcher(None, old, new).get_matching_blocks()[:-1]
