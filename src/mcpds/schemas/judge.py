@@ -1,0 +1,62 @@
+"""Says whether a schema accepts a value."""
+
+import json
+from functools import lru_cache
+
+import jsonschema_rs
+
+from mcpds.schemas.guard import Guard
+from mcpds.schemas.node import Node
+from mcpds.schemas.plain import Plain, plain
+from mcpds.values import Json
+
+_MAX_SIZE_IN_PROCESS = 200_000
+
+
+class Judge:
+    """Judges by the schema as written, with known formats asserted."""
+
+    def __init__(self, node: Node, guard: Guard) -> None:
+        self._guard = guard
+        self._readings = [plain(node, as_written=True)]
+        self._is_small = _is_small(self._readings[0])
+        if not self._readings[0].is_whole:
+            self._readings.append(plain(node, as_written=True, guess=False))
+
+    def accepts(self, value: Json) -> bool | None:
+        """None if that depends on an unreadable part, or takes too long to find out."""
+        answers = {
+            self._guard.call(_is_valid, reading.text, value, is_small=self._is_small)
+            for reading in self._readings
+        }
+        return answers.pop() if len(answers) == 1 else None
+
+    def objection(self, value: Json) -> str | None:
+        """Why a value is refused, without quoting it."""
+        if self.accepts(value) is not False:
+            return None
+        return self._guard.call(_first_error, self._readings[0].text, value, is_small=self._is_small)
+
+
+def _is_small(schema: Plain) -> bool:
+    """Only references and `unevaluated*` can make validation take longer than reading the schema."""
+    if '"$ref"' not in schema.text and '"unevaluated' not in schema.text:
+        return True
+    return schema.weigh().size <= _MAX_SIZE_IN_PROCESS
+
+
+@lru_cache(maxsize=2048)
+def _validator(text: str) -> jsonschema_rs.Validator:
+    return jsonschema_rs.Draft202012Validator(
+        json.loads(text), validate_formats=True, offline=True, mask="the value"
+    )
+
+
+def _is_valid(text: str, value: Json) -> bool:
+    return _validator(text).is_valid(value)
+
+
+def _first_error(text: str, value: Json) -> str:
+    error = next(_validator(text).iter_errors(value))
+    place = ".".join(map(str, error.instance_path))
+    return f"{place}: {error.message}" if place else error.message
