@@ -11,6 +11,8 @@ class Commit(NamedTuple):
     subject: str
     date: str
     """The committer's day, as YYYY-MM-DD."""
+    time: int
+    """The same moment, in seconds since the epoch."""
 
 
 class Repository(Protocol):
@@ -21,6 +23,10 @@ class Repository(Protocol):
 
     @property
     def is_shallow(self) -> bool: ...
+
+    @property
+    def is_bare(self) -> bool:
+        """Then asking about the index or the working tree raises McpdsError."""
 
     def resolve(self, revision: str) -> str | None:
         """The commit that a revision names, with tags peeled."""
@@ -49,8 +55,17 @@ class Repository(Protocol):
     def working_files(self, wanted: Callable[[str], bool]) -> Iterable[str]:
         """Paths of the wanted files on disk that are tracked or not ignored."""
 
+    def sparse_files(self, wanted: Callable[[str], bool]) -> Mapping[str, str]:
+        """Blob ids by path, for the wanted files that a sparse checkout keeps off the disk.
+
+        They are not deleted: the working tree holds them as the index does.
+        """
+
     def blob_id(self, commit: str | None, path: str) -> str | None:
-        """The blob at a path in a commit, or in the index for None. Symbolic links are followed."""
+        """The blob at a path in a commit, or in the index for None.
+
+        Symbolic links are followed, and a path into a submodule is read at the commit recorded for it.
+        """
 
     def read(self, blob_id: str) -> bytes: ...
 

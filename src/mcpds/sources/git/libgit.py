@@ -1,0 +1,197 @@
+"""A Repository served by libgit2, in this process."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Self, TypeVar
+
+import pygit2
+from pygit2.enums import DeltaStatus, DiffOption, SortMode
+
+from mcpds.errors import McpdsError
+from mcpds.sources.git.executable import ExecutableRepository
+from mcpds.sources.git.trees import ABSENT, UNMERGED, Entry, TreeReader, Wanted
+from mcpds.sources.repository import Commit
+
+_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+_EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+
+Kind = TypeVar("Kind", pygit2.Commit, pygit2.Tree, pygit2.Blob)
+
+
+class UnsupportedLayoutError(Exception):
+    """Only the git executable can read this repository, or say why not."""
+
+
+class LibgitRepository(TreeReader):
+    def __init__(self, repository: pygit2.Repository) -> None:
+        root = Path(repository.workdir or repository.path)
+        super().__init__(root, is_bare=repository.is_bare, is_shallow=repository.is_shallow)
+        self._repository = repository
+
+    @classmethod
+    def find(cls, start: Path) -> Self | None:
+        try:
+            git_dir = pygit2.discover_repository(start, False, os.environ.get("GIT_CEILING_DIRECTORIES", ""))
+            if git_dir is None:
+                return None
+            repository = pygit2.Repository(git_dir)
+        except (pygit2.GitError, OSError, UnicodeError) as error:
+            raise UnsupportedLayoutError from error
+        if any(re.fullmatch(rb"remote\..+\.promisor", entry.raw_name) for entry in repository.config):
+            raise UnsupportedLayoutError  # libgit2 opens a partial clone, but never fetches what it lacks.
+        return cls(repository)
+
+    def resolve(self, revision: str) -> str | None:
+        try:
+            return _peel(self._repository.revparse_single(revision))
+        except (pygit2.GitError, KeyError, ValueError):
+            # libgit2 lacks some of the forms that are written in braces, such as @{push}.
+            return self._executable.resolve(revision) if "{" in revision and shutil.which("git") else None
+
+    def commit(self, commit: str) -> Commit:
+        return _summary(self._object(commit, pygit2.Commit))
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        base = self._repository.merge_base(one, other)
+        return str(base) if base else None
+
+    def is_ancestor(self, ancestor: str, descendant: str) -> bool:
+        return ancestor == descendant or self._repository.descendant_of(descendant, ancestor)
+
+    def references(self, prefix: str) -> Mapping[str, str]:
+        found = {}
+        for name in map(os.fsdecode, sorted(self._repository.raw_listall_references())):
+            if name.startswith(prefix) and (commit := self.resolve(name)):
+                found[name.removeprefix(prefix)] = commit
+        return found
+
+    def symbolic_target(self, reference: str) -> str | None:
+        found = self._repository.references.get(reference)
+        target = found.raw_target if found else None
+        return os.fsdecode(target) if isinstance(target, bytes) else None
+
+    def config(self, key: str) -> str | None:
+        try:
+            return self._repository.config[key]
+        except (KeyError, ValueError):
+            return None
+
+    def working_files(self, wanted: Wanted) -> Iterable[str]:
+        paths = {*self._staged_listing(wanted), *self._unignored_files(wanted)}
+        return sorted(path for path in paths if (self.root / path).is_file())
+
+    def sparse_files(self, wanted: Wanted) -> Mapping[str, str]:
+        # libgit2 does not tell which files are skipped.
+        return self._executable.sparse_files(wanted) if self.config("core.sparseCheckout") else {}
+
+    @cached_property
+    def _executable(self) -> ExecutableRepository:
+        found = ExecutableRepository.find(self.root)
+        if found is None:
+            raise McpdsError(f"git does not take {self.root} for a repository. Check it with `git status`.")
+        return found
+
+    def _unignored_files(self, wanted: Wanted) -> Iterator[str]:
+        """A walk is much quicker than a status, which would look into every tracked file."""
+        ignored = self._repository.path_is_ignored
+        for folder, subfolders, names in os.walk(self.root):
+            prefix = folder.removeprefix(str(self.root)).replace(os.sep, "/").lstrip("/")
+            prefix += "/" if prefix else ""
+            if prefix and (".git" in names or ".git" in subfolders):  # Another repository.
+                subfolders.clear()
+                continue
+            subfolders[:] = [
+                name for name in subfolders if name != ".git" and not ignored(f"{prefix}{name}/")
+            ]
+            yield from (prefix + name for name in names if wanted(name) and not ignored(prefix + name))
+
+    def _object(self, object_id: str | pygit2.Oid, kind: type[Kind]) -> Kind:
+        found = self._repository.get(object_id)
+        if not isinstance(found, kind):
+            raise self._unavailable(str(object_id))
+        return found
+
+    def _root_tree(self, commit: str) -> str:
+        return str(self._object(commit, pygit2.Commit).tree_id)
+
+    def _child(self, tree: str, name: str) -> Entry:
+        try:
+            child = self._object(tree, pygit2.Tree)[name]
+        except (KeyError, ValueError):
+            return ABSENT
+        return Entry(child.filemode, str(child.id))
+
+    def _children(self, tree: str, wanted: Wanted) -> Iterator[tuple[str, Entry]]:
+        for child in self._object(tree, pygit2.Tree):
+            name = (child.raw_name or b"").decode(errors="surrogateescape")
+            if type(child) is pygit2.Tree or wanted(name):
+                yield name, Entry(child.filemode, str(child.id))
+
+    def _blob(self, blob_id: str) -> bytes:
+        return self._object(blob_id, pygit2.Blob).data
+
+    def _index_changes(self, head: str | None) -> Mapping[str, Entry]:
+        base = self._object(self._root_tree(head) if head else _EMPTY_TREE, pygit2.Tree)
+        try:
+            deltas = self._repository.index.diff_to_tree(base, DiffOption.INCLUDE_TYPECHANGE).deltas
+        except pygit2.GitError:  # A sparse or split index.
+            return self._executable._index_changes(head)
+        special = {DeltaStatus.CONFLICTED: UNMERGED, DeltaStatus.DELETED: ABSENT}
+        changes = {}
+        for delta in deltas:
+            file = delta.new_file
+            changes[os.fsdecode(file.raw_path)] = special.get(delta.status, Entry(file.mode, str(file.id)))
+        # libgit2 shows a file that was only announced, with `git add -N`, as an empty one.
+        if any(entry.id == _EMPTY_BLOB for entry in changes.values()) and shutil.which("git"):
+            return self._executable._index_changes(head)
+        return changes
+
+    def _open_submodule(self, folder: Path) -> TreeReader | None:
+        try:
+            return self.find(folder)
+        except UnsupportedLayoutError:
+            return ExecutableRepository.find(folder)
+
+    def _history(self, tip: str, paths: Sequence[str], since: str | None) -> Iterator[Commit]:
+        walker = self._repository.walk(tip, SortMode.NONE)
+        walker.simplify_first_parent()
+        if since:
+            walker.hide(since)
+        before = None
+        for commit in walker:
+            after = before or _ids(commit.tree, paths)
+            parents = commit.parents
+            before = _ids(parents[0].tree, paths) if parents else [None] * len(paths)
+            if before != after:
+                yield _summary(commit)
+
+
+def _ids(tree: pygit2.Tree, paths: Sequence[str]) -> list[pygit2.Oid | None]:
+    ids: list[pygit2.Oid | None] = []
+    for path in paths:
+        try:
+            ids.append(tree[path].id)
+        except KeyError:
+            ids.append(None)
+    return ids
+
+
+def _peel(named: pygit2.Object) -> str:
+    return str(named.peel(pygit2.Commit).id)
+
+
+def _summary(commit: pygit2.Commit) -> Commit:
+    first_paragraph = re.split(r"\n\s*\n", commit.message.strip(), maxsplit=1)[0]
+    local_time = datetime.fromtimestamp(commit.commit_time + commit.commit_time_offset * 60, UTC)
+    return Commit(
+        id=str(commit.id),
+        parents=tuple(map(str, commit.parent_ids)),
+        subject=re.sub(r"\s*\n", " ", first_paragraph),
+        date=local_time.date().isoformat(),
+        time=commit.commit_time,
+    )
