@@ -1,5 +1,6 @@
 """What a run found. Every output format is a function of a Report; secrets are masked before it is built."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
 from mcpds.values import Json
@@ -12,6 +13,8 @@ Side: TypeAlias = Literal["input", "output"]
 SubjectKind: TypeAlias = Literal[
     "server", "tool", "resource", "template", "prompt", "transport", "auth", "capability", "package", "spec"
 ]
+Progress: TypeAlias = Callable[[str, int, int | None], None]
+"""Told what a long run is doing, how much of it is done, and the total if that is known."""
 
 WORST_FIRST: tuple[Verdict, ...] = ("breaking", "additive", "cosmetic", "none")
 
@@ -54,6 +57,9 @@ class Waiver(NamedTuple):
     expires: str | None = None
     added: bool = False
     """The old revision did not have it."""
+    spec: str = ""
+    renewal: int = 0
+    """Tells it from a spent waiver for the same edit."""
 
 
 class HostRefusal(NamedTuple):

@@ -1,0 +1,48 @@
+"""The typer application around the commands."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from mcpds import __version__
+
+
+def application(commands: Iterable[str]) -> typer.Typer:
+    """An application with these commands alone, so that a run imports no other's module."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_mcpds)
+    for name in commands:
+        app.command()(getattr(import_module(f"mcpds.cli.{name}"), name))
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"mcpds {__version__}")
+        raise typer.Exit
+
+
+def _mcpds(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Find what changed in an MCP server's contract, and whether it breaks clients.
+
+    \b
+    Examples:
+      mcpds diff main..HEAD          what this branch changed
+      mcpds diff old.json new.json   two files
+      mcpds check                    fail on a break that the version does not cover
+      mcpds bump --write             set the next version
+
+    Exit status: 0 passed, 1 failed, 2 no verdict.
+    """

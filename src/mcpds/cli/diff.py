@@ -1,0 +1,36 @@
+from mcpds.cli import options, output
+
+
+def diff(
+    revisions: options.Revisions = None,
+    specs: options.Specs = None,
+    staged: options.Staged = False,
+    fail_on: options.FailOn = None,
+    calls: options.Calls = None,
+    format: options.Format = "text",
+    verbose: options.Verbose = False,
+) -> None:
+    """Show what changed, whether it breaks clients, and the version to release.
+
+    \b
+    Examples:
+      mcpds diff                         the working tree against the default branch
+      mcpds diff main..HEAD              what this branch committed
+      mcpds diff --staged                what the next commit changes
+      mcpds diff v1.4.2 v2.0.0           two commits
+      mcpds diff old.json new.json       two files
+      mcpds diff main:mcp.yaml -         a committed file against standard input
+      mcpds diff --fail-on model-facing  also fail when text that the model reads changes
+    """
+    from mcpds.pipeline.diff import diff as run
+
+    with output.progress() as progress:
+        report = run(
+            *revisions or (),
+            specs=specs or (),
+            staged=staged,
+            fail_on=fail_on,
+            calls=calls,
+            progress=progress,
+        )
+    output.emit(report, format, verbose)

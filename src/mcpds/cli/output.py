@@ -1,0 +1,55 @@
+"""Printing a report, and showing progress."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from time import monotonic
+from typing import NoReturn
+
+import typer
+
+from mcpds.render import render
+from mcpds.report import Progress, Report
+
+_QUIET_SECONDS = 0.5
+
+
+def emit(report: Report, format: str, verbose: bool = False) -> NoReturn:
+    """Print the report, and exit with its code."""
+    if format == "text":
+        from mcpds.render.text import show
+
+        show(report, verbose)
+    else:
+        sys.stdout.write(render(report, format, verbose=verbose))
+    sys.stdout.flush()
+    raise typer.Exit(report.exit_code)
+
+
+@contextmanager
+def progress() -> Iterator[Progress | None]:
+    """A callback that draws a bar on standard error once a run proves slow. None off a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    started = monotonic()
+    draw: Progress | None = None
+    with ExitStack() as stack:
+
+        def advance(task: str, done: int, total: int | None) -> None:
+            nonlocal draw
+            if monotonic() - started > _QUIET_SECONDS:
+                draw = draw or stack.enter_context(_bar())
+                draw(task, done, total)
+
+        yield advance
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    import rich.console
+    import rich.progress
+
+    with rich.progress.Progress(console=rich.console.Console(stderr=True), transient=True) as bar:
+        shown = bar.add_task("", total=None)
+        yield lambda task, done, total: bar.update(shown, description=task, completed=done, total=total)

@@ -1,0 +1,37 @@
+"""Standard output and standard error."""
+
+import io
+import sys
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+
+class _Pipe(io.FileIO):
+    """A reader that leaves early, as `head` does, must not change the exit status."""
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return memoryview(data).nbytes
+
+
+def prepare_streams() -> None:
+    """Write UTF-8 whatever the locale, and the same line ends on every system."""
+    sys.stdout = _prepared(sys.stdout, line_buffering=False)
+    sys.stderr = _prepared(sys.stderr, line_buffering=True)
+
+
+def _prepared(stream: TextIO, *, line_buffering: bool) -> TextIO:
+    on_terminal = stream.isatty()
+    buffer = stream.buffer if on_terminal else io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(buffer, "utf-8", "backslashreplace", "\n", line_buffering or on_terminal)
+
+
+def complain(message: str) -> None:
+    """Say something on standard error. It may quote a spec, so it is escaped."""
+    from mcpds.render.escape import terminal
+
+    print(terminal(message), file=sys.stderr)

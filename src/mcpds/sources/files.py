@@ -1,0 +1,40 @@
+"""Files on disk."""
+
+import os
+import stat
+from pathlib import Path
+
+from mcpds.errors import McpdsError
+
+
+def read_file(path: Path, name: str | None = None) -> bytes:
+    """A file's content. An error calls it by `name`, if one is given."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise McpdsError(f"Cannot read {name or path}: {error.strerror}.") from error
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write a file whole or not at all. Its mode stays, and so does a symbolic link to it."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".mcpds-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise McpdsError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def project_root(start: Path) -> Path:
+    """The root of the checkout that holds a folder, found without reading git; else the folder itself."""
+    start = start.resolve()
+    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
