@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mcpds.report import WORST_FIRST, Change, Diagnostic, Location, Report, SpecReport
+from mcpds.report import WORST_FIRST, Change, Diagnostic, Location, Report, SpecReport, Waiver
 
 Entry = Sequence[Change]
 """One edit, in one subject or in several."""
@@ -47,8 +47,13 @@ def is_notable(change: Change) -> bool:
     return change.change_class != "cosmetic" or bool(change.flags or change.waiver)
 
 
-def added_waivers(spec: SpecReport) -> list[Change]:
-    return [change for change in spec.changes if change.waiver and change.waiver.added]
+def exemplar(entry: Entry) -> Change:
+    """The change whose details stand for the entry's."""
+    return next((change for change in entry if change.witness), entry[0])
+
+
+def added_waivers(spec: SpecReport) -> list[tuple[Change, Waiver]]:
+    return [(change, change.waiver) for change in spec.changes if change.waiver and change.waiver.added]
 
 
 def blocking_ids(spec: SpecReport) -> set[str]:

@@ -15,11 +15,9 @@ _WIDEST = 120
 _WIDEST_PATH = 20
 _MOST_ROWS = 8
 _MOST_WARNINGS = 5
-_LONGEST_EDIT = 24
-_LONGEST_WITNESS = 400
 
 _STYLES = {"breaking": "red", "additive": "green", "cosmetic": "blue", "error": "red", "warning": "yellow"}
-_RUNS = {"same": ("{}", "dim"), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
+_RUN_STYLES = {"same": "dim", "removed": "red", "added": "green"}
 
 
 def render(report: Report, verbose: bool) -> str:
@@ -73,7 +71,7 @@ def _gate(report: Report, width: int) -> Iterator[list[Line]]:
             title = f"The gate failed for {spec.path}: " if len(report.specs) > 1 else "The gate failed: "
             lines = wrap([(title, "bold red"), (failure.reason, "")], width)
             for way in failure.ways_out:
-                if way.startswith("mcpds "):  # To be pasted, so never wrapped.
+                if wording.is_command(way):  # To be pasted, so never wrapped.
                     lines.append([("    ", ""), (visible(way), "cyan")])
                 else:
                     lines += wrap([(way, "")], width, ("  ", ""))
@@ -104,17 +102,15 @@ class _SpecText:
         yield self.diagnostics()
         for name, found in entries.sections(self.shown):
             yield self._section(name, found)
-        if self.spec.not_compared:
-            title = ("Not compared, as only one of the formats can state it: ", "yellow")
-            yield wrap([title, (", ".join(self.spec.not_compared), "")], self.width, indent=2)
+        yield self._noted(wording.not_compared(self.spec), 0)
         yield self._summary()
 
     def added_waivers(self) -> Iterator[Line]:
         if changes := entries.added_waivers(self.spec):
             yield from wrap([(f"Waivers added for {self.spec.path}", "bold yellow")], self.width)
-        for change in changes:
+        for change, waiver in changes:
             yield from wrap([(wording.headline(change), "")], self.width, (f"  {change.id}  ", "dim"))
-            yield from wrap([(next(wording.remarks(change)), "yellow")], self.width, (" " * 16, ""))
+            yield from self._noted(wording.waived(waiver), 16)
 
     def diagnostics(self) -> Iterator[Line]:
         listed = self.fresh
@@ -166,8 +162,8 @@ class _SpecText:
         yield from self._labelled(lines, self._details(change, self.gutter), label, self.gutter)
 
     def _repeated(self, entry: Entry) -> Iterator[Line]:
-        first = next((change for change in entry if change.witness), entry[0])
-        count = wording.counted(len({change.subject for change in entry}), first.subject.kind)
+        first = entries.exemplar(entry)
+        count = wording.subjects_counted(entry)
         lines = wrap([(f"{count}: ", "bold"), *self._message(first)], self.width, ("  ", ""), indent=4)
         details = self._details(first._replace(impact=None), 4, example=True)
         yield from self._labelled(lines, details, first.rule, 4)
@@ -216,9 +212,7 @@ class _SpecText:
         lead = (" " * indent, "")
         lines = self._noted(wording.impact(change), indent)
         if change.witness:
-            value = wording.witness_value(change.witness)
-            if len(value) > _LONGEST_WITNESS and not self.verbose:
-                value = f"{value[:_LONGEST_WITNESS]}… (whole with --verbose)"
+            value = wording.witness_value(change.witness, self.verbose)
             whose = f" ({change.subject.name})" if example else ""
             label = f"{wording.witness_label(change.witness)}{whose}: "
             lines += wrap([(label, ""), (value, "cyan")], self.width, lead)
@@ -235,10 +229,7 @@ class _SpecText:
         return wrap([(remark, "yellow")], self.width, (" " * indent, "")) if remark else []
 
     def _word_diff(self, runs: Sequence[words.Run]) -> list[Span]:
-        spans = []
-        for run in words.compact(runs, None if self.verbose else _LONGEST_EDIT):
-            template, style = _RUNS[run.kind]
-            spans.append((template.format(run.text) + " ", style))
+        spans = [(f"{run.marked} ", _RUN_STYLES[run.kind]) for run in words.compact(runs, self.verbose)]
         return spans or [("only white space differs", "dim")]
 
     def _needs_remedy(self, change: Change) -> bool:

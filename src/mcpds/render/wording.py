@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from mcpds.policy.catalog import rule
 from mcpds.report import WORST_FIRST, Change, Report, SpecReport, Subject, Waiver, Witness
 
+_LONGEST_WITNESS = 400
 _TAGS = range(0xE0020, 0xE007F)
 _PLURALS = {"capability": "capabilities", "auth": "auth schemes"}
 
@@ -17,6 +18,19 @@ def counted(number: int, noun: str) -> str:
 
 def subject_name(subject: Subject) -> str:
     return f"{subject.kind} {subject.name}".rstrip()
+
+
+def subjects_counted(changes: Sequence[Change]) -> str:
+    return counted(len({change.subject for change in changes}), changes[0].subject.kind)
+
+
+def is_command(way_out: str) -> bool:
+    return way_out.startswith("mcpds ")
+
+
+def not_compared(spec: SpecReport) -> str:
+    parts = ", ".join(spec.not_compared)
+    return parts and f"Not compared, as only one of the two formats can state it: {parts}."
 
 
 def headline(change: Change) -> str:
@@ -40,8 +54,11 @@ def witness_label(witness: Witness) -> str:
     return "now rejected" if witness.side == "input" else "now possible, and rejected by clients"
 
 
-def witness_value(witness: Witness) -> str:
-    return json.dumps(witness.value, ensure_ascii=False)
+def witness_value(witness: Witness, verbose: bool = False) -> str:
+    value = json.dumps(witness.value, ensure_ascii=False)
+    if verbose or len(value) <= _LONGEST_WITNESS:
+        return value
+    return f"{value[:_LONGEST_WITNESS]}… (whole with --verbose)"
 
 
 def impact(change: Change) -> str | None:

@@ -10,8 +10,10 @@ from mcpds.render.escape import visible
 from mcpds.report import Change
 
 _CONTEXT_WORDS = 3
+_LONGEST_EDIT = 24
+_MARKERS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 _MAX_WORD_PAIRS = 250_000
-"""Matching is quadratic at worst. A rewrite that is larger than this is matched in longer phrases."""
+"""Matching is quadratic at worst. A rewrite that is larger than this is shown as one replacement."""
 
 
 class Run(NamedTuple):
@@ -22,6 +24,11 @@ class Run(NamedTuple):
     def text(self) -> str:
         return visible(" ".join(self.words))
 
+    @property
+    def marked(self) -> str:
+        """As `git diff --word-diff` writes it."""
+        return _MARKERS[self.kind].format(self.text)
+
 
 def word_diff(change: Change) -> Sequence[Run]:
     """The whole text of a reworded change, in runs. Empty for any other change."""
@@ -31,8 +38,8 @@ def word_diff(change: Change) -> Sequence[Run]:
     return _diff(before, after)
 
 
-def compact(runs: Sequence[Run], longest: int | None) -> Iterator[Run]:
-    """The edits with a little context, each cut to its `longest` words. Invisible characters are kept."""
+def compact(runs: Sequence[Run], verbose: bool = False) -> Iterator[Run]:
+    """The edits with a little context, long ones cut short unless they hold invisible characters."""
     if all(run.kind == "same" for run in runs):
         return
     for position, run in enumerate(runs):
@@ -40,10 +47,10 @@ def compact(runs: Sequence[Run], longest: int | None) -> Iterator[Run]:
             head = _CONTEXT_WORDS if position else 0
             tail = _CONTEXT_WORDS if position < len(runs) - 1 else 0
             yield _elided(run, head, tail)
-        elif longest is None or run.text != " ".join(run.words):
+        elif verbose or run.text != " ".join(run.words):
             yield run
         else:
-            yield _elided(run, longest - _CONTEXT_WORDS, _CONTEXT_WORDS)
+            yield _elided(run, _LONGEST_EDIT - _CONTEXT_WORDS, _CONTEXT_WORDS)
 
 
 def _elided(run: Run, head: int, tail: int) -> Run:

@@ -1,0 +1,23 @@
+"""GitLab's Code Quality report."""
+
+from mcpds.render.escape import json_document
+from mcpds.render.marks import Mark, marks
+from mcpds.report import Report
+from mcpds.values import Json
+
+_SEVERITIES = {"error": "critical", "warning": "minor", "notice": "info"}
+
+
+def render(report: Report, verbose: bool) -> str:
+    return json_document([_issue(mark) for mark in marks(report, verbose)])
+
+
+def _issue(mark: Mark) -> Json:
+    breaking = mark.change is not None and mark.change.change_class == "breaking"
+    return {
+        "description": " | ".join(mark.lines),
+        "check_name": mark.code,
+        "fingerprint": mark.fingerprint,
+        "severity": "major" if breaking and mark.level != "error" else _SEVERITIES[mark.level],
+        "location": {"path": mark.path, "lines": {"begin": mark.location.line}},
+    }

@@ -1,0 +1,45 @@
+"""JUnit XML: a suite per spec, and a case per change or diagnostic that fails if it fails the command."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from mcpds.render import wording
+from mcpds.render.escape import visible
+from mcpds.render.marks import Mark, spec_marks
+from mcpds.report import Report, SpecReport
+
+
+def render(report: Report, verbose: bool) -> str:
+    root = Element("testsuites", name=f"mcpds {report.command}")
+    root.extend([_suite(report, spec, verbose) for spec in report.specs])
+    _count(root)
+    indent(root)
+    # A character reference keeps a CI runner from reading `##[` as a command.
+    document = tostring(root, encoding="unicode").replace("##", "#&#35;")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'
+
+
+def _suite(report: Report, spec: SpecReport, verbose: bool) -> Element:
+    suite = Element("testsuite", name=visible(spec.path))
+    suite.extend([_case(mark) for mark in spec_marks(report, spec, verbose)])
+    if not len(suite):  # CI systems take a suite without cases for a run that went wrong.
+        SubElement(suite, "testcase", classname=visible(spec.path), name=wording.summary(report, spec))
+    _count(suite)
+    return suite
+
+
+def _case(mark: Mark) -> Element:
+    path, (_, line, column) = visible(mark.path), mark.location
+    name = f"{mark.lines[0]} [{mark.change.id if mark.change else mark.location.pointer or mark.code}]"
+    case = Element("testcase", classname=path, name=name, file=path, line=str(line))
+    if mark.level == "error":
+        details = SubElement(case, "failure", type=mark.code, message=mark.lines[0])
+    else:
+        details = SubElement(case, "system-out")
+    details.text = "\n- ".join((f"{path}:{line}:{column}: {mark.code}", *mark.lines))
+    return case
+
+
+def _count(parent: Element) -> None:
+    parent.set("tests", str(len(parent.findall(".//testcase"))))
+    parent.set("failures", str(len(parent.findall(".//failure"))))
+    parent.set("errors", "0")

@@ -1,0 +1,187 @@
+"""The report in GitHub's Markdown: verdict first, then the breaks, with the rest folded."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote
+
+from mcpds.render import entries, wording, words
+from mcpds.render.entries import Entry, Place
+from mcpds.render.escape import code, disarm, markdown
+from mcpds.report import WORST_FIRST, Change, Report, SpecReport
+
+_MOST_OPEN_SUBJECTS = 5
+_MOST_WAYS_OUT = 20
+_ROOM_FOR_THE_CUT = 400
+_RUNS = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
+# When space is short, lists are filled in this order.
+_IMPORTANCE = ("summary", "waiver", "gate failure", "error", *WORST_FIRST, "warning", "note")
+
+
+class _List(NamedTuple):
+    kind: str
+    title: str
+    items: list[str]
+    folded: bool = False
+
+
+def render(
+    report: Report, verbose: bool = False, *, files_url: str | None = None, max_bytes: float = math.inf
+) -> str:
+    """With `files_url`, lines link to `files_url/COMMIT/PATH`. Past `max_bytes`, the least is cut."""
+    writers = [_SpecMarkdown(report, spec, verbose, files_url) for spec in report.specs]
+    lists = [_List("summary", "", [writer.summary() for writer in writers])]
+    lists += [writer.added_waivers() for writer in writers]
+    lists += [part for writer in writers for part in writer.findings()]
+    lists.append(_List("note", "Notes", [f"- {markdown(note)}" for note in report.notes], folded=True))
+    lists += [writer.gate_failures() for writer in writers]
+    title = f"### mcpds: {wording.outcome(report)}"
+    cut = _trim(lists, max_bytes - _ROOM_FOR_THE_CUT)
+    paragraphs = [title, *(_paragraph(part) for part in lists if part.items)]
+    if cut:
+        nouns = {name: f"{name} item" for name in (*WORST_FIRST, "summary")}
+        listed = ", ".join(wording.counted(count, nouns.get(kind, kind)) for kind, count in cut.items())
+        paragraphs.append(f"**Cut to fit the size limit:** {listed}. The JSON report has them all.")
+    return disarm("\n\n".join(paragraphs)) + "\n"
+
+
+def _paragraph(part: _List) -> str:
+    items = "\n".join(part.items)
+    if part.folded:
+        return f"<details><summary>\n\n{part.title}\n\n</summary>\n\n{items}\n\n</details>"
+    return f"#### {part.title}\n\n{items}" if part.title else items
+
+
+def _trim(lists: list[_List], room: float) -> Counter[str]:
+    """Drop the items that do not fit, and count them by kind."""
+    cut = Counter[str]()
+    for part in sorted(lists, key=lambda part: _IMPORTANCE.index(part.kind)):
+        frame = _size(_paragraph(part._replace(items=[]))) + 2
+        kept: list[str] = []
+        for item in part.items:
+            if (needed := _size(item) + (1 if kept else frame)) <= room:
+                room -= needed
+                kept.append(item)
+            else:
+                cut[part.kind] += 1
+        part.items[:] = kept
+    return cut
+
+
+def _size(text: str) -> int:
+    return len(disarm(text).encode())
+
+
+class _SpecMarkdown:
+    def __init__(self, report: Report, spec: SpecReport, verbose: bool, files_url: str | None) -> None:
+        self.report, self.spec, self.verbose, self.files_url = report, spec, verbose, files_url
+        self.suffix = f" in {code(spec.path)}" if len(report.specs) > 1 else ""
+        self.advised: set[str] = set()
+
+    def summary(self) -> str:
+        summary = markdown(wording.summary(self.report, self.spec))
+        compared = "" if self.report.command == "validate" else f" {markdown(wording.revisions(self.spec))}"
+        return f"- **{summary}** {code(self.spec.path)}{compared}"
+
+    def added_waivers(self) -> _List:
+        items = [
+            f"- {self._subject(change)}: {markdown(change.message)} ({code(change.id)})\n"
+            f"  - {markdown(wording.waived(waiver))}"
+            for change, waiver in entries.added_waivers(self.spec)
+        ]
+        return _List("waiver", f"Waivers added{self.suffix}", items)
+
+    def findings(self) -> Iterator[_List]:
+        yield self._diagnostics("error")
+        blocking = entries.blocking_ids(self.spec)
+        for name, found in entries.sections(self.spec.changes):
+            changes = [change for entry in found for change in entry]
+            urgent = any("security" in change.flags or change.id in blocking for change in changes)
+            title = f"{wording.counted(len(changes), f'{name} change')}{self.suffix}"
+            items = [item for entry in found for item in self._entry(entry)]
+            yield _List(name, title, items, folded=name != "breaking" and not urgent)
+        yield self._diagnostics("warning")
+        notes = [*self.spec.notes, *filter(None, [wording.not_compared(self.spec)])]
+        yield _List("note", f"Notes{self.suffix}", [f"- {markdown(note)}" for note in notes])
+
+    def gate_failures(self) -> _List:
+        items = []
+        for failure in self.spec.gate_failures if self.report.command == "check" else ():
+            ways = [code(way) if wording.is_command(way) else markdown(way) for way in failure.ways_out]
+            if len(ways) > _MOST_WAYS_OUT:
+                ways[_MOST_WAYS_OUT:] = [
+                    f"And {len(ways) - _MOST_WAYS_OUT:,} more: see {code('mcpds check')}."
+                ]
+            items.append("\n  - ".join((f"- {markdown(failure.reason)}", *ways)))
+        return _List("gate failure", f"To pass the gate{self.suffix}", items)
+
+    def _diagnostics(self, severity: str) -> _List:
+        items = []
+        for entry in entries.fresh_diagnostics(self.report, self.spec, self.verbose):
+            if entry.severity == severity:
+                where = self._link(entries.diagnostic_place(self.spec, entry), f":{entry.location.column}")
+                items.append(f"- {where}: {markdown(entry.message)} {code(entry.code)}")
+        folded = severity == "warning" and self.report.command != "validate"
+        return _List(severity, wording.counted(len(items), severity) + self.suffix, items, folded)
+
+    def _entry(self, entry: Entry) -> Iterator[str]:
+        """One item, or several for an edit in so many subjects that a part may have to be cut."""
+        first = entries.exemplar(entry)
+        flags = "".join(f" **{flag}**" for flag in first.flags)
+        message = f"{markdown(first.message)}{flags}"
+        if len(entry) == 1:
+            line = f"- {self._subject(first)}: {message}<br>{self._reference(first)} · {code(first.rule)}"
+            yield "\n  - ".join((line, *self._details(first)))
+            return
+        line = f"- **{wording.subjects_counted(entry)}**: {message}<br>{code(first.rule)}"
+        details = list(self._details(first._replace(impact=None), f" ({code(first.subject.name)})"))
+        for start in range(0, len(entry), 100):
+            members = [self._member(change) for change in entry[start : start + 100]]
+            if len(entry) > _MOST_OPEN_SUBJECTS:
+                listed = "".join(f"\n    - {member}" for member in members)
+                title = wording.subjects_counted(entry[start : start + 100])
+                members = [f"<details><summary>{title}</summary>\n{listed}\n\n    </details>"]
+            yield "\n  - ".join((line, *details, *members))
+            line, details = f"- {message}, continued", []
+
+    def _member(self, change: Change) -> str:
+        impact = markdown(wording.impact(change) or "")
+        return " · ".join(filter(None, (code(change.subject.name), self._reference(change), impact)))
+
+    def _details(self, change: Change, whose: str = "") -> Iterator[str]:
+        if impact := wording.impact(change):
+            yield f"**{markdown(impact)}**"
+        if change.witness:
+            value = wording.witness_value(change.witness, self.verbose)
+            yield f"{wording.witness_label(change.witness)}{whose}: {code(value)}"
+        if runs := list(words.compact(words.word_diff(change), self.verbose)):
+            yield " ".join(_RUNS[run.kind].format(markdown(run.text)) for run in runs)
+        yield from map(markdown, wording.remarks(change))
+        if not change.waiver and change.rule not in self.advised and (remedy := wording.remedy(change)):
+            self.advised.add(change.rule)
+            yield f"instead: {_catalog_prose(remedy)}"
+
+    def _subject(self, change: Change) -> str:
+        return f"{change.subject.kind} {code(change.subject.name)}"
+
+    def _reference(self, change: Change) -> str:
+        return f"{self._link(entries.place(self.spec, change))} · {code(change.id)}"
+
+    def _link(self, place: Place, column: str = "") -> str:
+        line = place.location.line
+        label = code(f"{place.path}:{line}{column}")
+        commit = self.spec.old_commit if place.in_old else self.spec.new_commit
+        if self.files_url and commit:
+            label = (
+                f"[{label}]({self.files_url}/{commit}/{quote(place.path, errors='surrogateescape')}#L{line})"
+            )
+        return f"{label} in the old revision" if place.in_old else label
+
+
+def _catalog_prose(text: str) -> str:
+    """The catalog's own sentences keep their code spans."""
+    return "".join(
+        code(part) if index % 2 else part.replace(part.strip(), markdown(part))
+        for index, part in enumerate(text.split("`"))
+    )
