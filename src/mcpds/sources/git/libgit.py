@@ -48,7 +48,7 @@ class LibgitRepository(TreeReader):
 
     def resolve(self, revision: str) -> str | None:
         try:
-            return _peel(self._repository.revparse_single(revision))
+            return str(self._repository.revparse_single(revision).peel(pygit2.Commit).id)
         except (pygit2.GitError, KeyError, ValueError):
             # libgit2 lacks some of the forms that are written in braces, such as @{push}.
             return self._executable.resolve(revision) if "{" in revision and shutil.which("git") else None
@@ -98,7 +98,7 @@ class LibgitRepository(TreeReader):
 
     def _unignored_files(self, wanted: Wanted) -> Iterator[str]:
         """A walk is much quicker than a status, which would look into every tracked file."""
-        ignored = self._repository.path_is_ignored
+        ignored = self._is_ignored
         for folder, subfolders, names in os.walk(self.root):
             prefix = folder.removeprefix(str(self.root)).replace(os.sep, "/").lstrip("/")
             prefix += "/" if prefix else ""
@@ -109,6 +109,9 @@ class LibgitRepository(TreeReader):
                 name for name in subfolders if name != ".git" and not ignored(f"{prefix}{name}/")
             ]
             yield from (prefix + name for name in names if wanted(name) and not ignored(prefix + name))
+
+    def _is_ignored(self, path: str) -> bool:
+        return self._repository.path_is_ignored(path.encode(errors="replace").decode())
 
     def _object(self, object_id: str | pygit2.Oid, kind: type[Kind]) -> Kind:
         found = self._repository.get(object_id)
@@ -181,12 +184,12 @@ def _ids(tree: pygit2.Tree, paths: Sequence[str]) -> list[pygit2.Oid | None]:
     return ids
 
 
-def _peel(named: pygit2.Object) -> str:
-    return str(named.peel(pygit2.Commit).id)
-
-
 def _summary(commit: pygit2.Commit) -> Commit:
-    first_paragraph = re.split(r"\n\s*\n", commit.message.strip(), maxsplit=1)[0]
+    try:
+        message = commit.message
+    except (UnicodeError, LookupError):  # It is not in the encoding that it declares.
+        message = commit.raw_message.decode(errors="replace")
+    first_paragraph = re.split(r"\n\s*\n", message.strip(), maxsplit=1)[0]
     local_time = datetime.fromtimestamp(commit.commit_time + commit.commit_time_offset * 60, UTC)
     return Commit(
         id=str(commit.id),
