@@ -8,6 +8,9 @@ from mcpds.values import Json
 
 T = TypeVar("T")
 
+MALFORMED = "malformed "
+"""Starts the key of a detail that holds what a reader could not make sense of: `malformed tools`."""
+
 
 class Field(NamedTuple, Generic[T]):
     """A value and its place. An absent field has its default and the pointer of its parent."""

@@ -10,6 +10,9 @@ Json: TypeAlias = Any
 MAX_DEPTH = 1200
 """Levels of nesting in a document. Deeper ones are refused when they are parsed."""
 
+MAX_BYTES = 64 << 20
+"""The size of a document. A larger one is refused, so one byte more is all that need be read of it."""
+
 
 def canonical(value: Json) -> str:
     """Text that is equal exactly for equal values: 1 equals 1.0, but true does not equal 1."""

@@ -1,0 +1,162 @@
+"""JSON text. The C parser builds the value; the text is looked at again only for a fault or a place."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+
+from jsonschema_rs.canonical.json import to_string
+
+from mcpds.formats import syntax
+from mcpds.formats.syntax import FatalError, Fault, Parsed
+from mcpds.values import MAX_DEPTH, Json
+
+_TOKEN = r'("(?:[^"\\]++|\\.)*+")(\s*:)?|([\[{])|([\]}])|(NaN|-?Infinity|-?\d[\d.eE+-]*)'
+_ESCAPE = r"\\(?:(?i:ud[89ab]..\\ud[c-f]..)|((?i:ud[89a-f]..))|.)"
+_GAP = re.compile(r"[\s,:]*")
+_DECODER = json.JSONDecoder()
+
+
+def parse(text: str) -> Parsed:
+    try:
+        value = json.loads(text, parse_constant=_finite, parse_float=_finite)
+        if _is_ordinary(value, text):
+            return Parsed(value, _Places(text), [])
+    except json.JSONDecodeError as error:
+        syntax.refuse_conflict(text)
+        raise FatalError(Fault("invalid-json", _advice(error), error.pos)) from None
+    except (ValueError, RecursionError):
+        pass  # The scan below finds the cause and its place.
+    return _parse_unusual(text)
+
+
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(number)
+    return value
+
+
+def _is_ordinary(value: Json, text: str) -> bool:
+    """One pass in Rust rules out three faults. It raises ValueError at deep nesting and at a lone
+    surrogate, and a key lost to its duplicate takes a colon with it."""
+    written = text.count(":") + len(re.findall(r"\\u003[aA]", text))
+    return to_string(value).count(":") == written
+
+
+def _parse_unusual(text: str) -> Parsed:
+    faults = list(_faults(text))
+    # No output could carry half a character, so its escape is read as the text that it is written in.
+    whole = re.sub(_ESCAPE, lambda escape: "\\" * bool(escape[1]) + escape[0], text)
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        raise FatalError(Fault("invalid-json", _advice(error), error.pos)) from None
+    value = json.loads(
+        whole, parse_constant=str, parse_float=lambda n: n if math.isinf(float(n)) else float(n)
+    )
+    return Parsed(value, _Places(text), faults)
+
+
+def _faults(text: str) -> Iterator[Fault]:
+    open_objects: list[set[str]] = []
+    for token in re.finditer(_TOKEN, text):
+        string, colon, opening, closing, number = token.groups()
+        if opening:
+            open_objects.append(set())
+            if len(open_objects) > MAX_DEPTH:
+                raise syntax.too_deep(token.start())
+        elif closing:
+            del open_objects[-1:]
+        elif number:
+            yield from _number_faults(number, token.start())
+        else:
+            yield from _string_faults(
+                string, token.start(), open_objects[-1] if colon and open_objects else None
+            )
+
+
+def _number_faults(number: str, offset: int) -> Iterator[Fault]:
+    if number.lstrip("-").isdecimal():
+        if len(number) > syntax.MAX_DIGITS:
+            raise syntax.too_many_digits(offset)
+        return
+    try:
+        _finite(number)
+    except ValueError:
+        yield syntax.not_a_number(offset)
+
+
+def _string_faults(string: str, offset: int, keys_before: set[str] | None) -> Iterator[Fault]:
+    if "\\u" in string and any(re.findall(_ESCAPE, string)):
+        message = (
+            "This text has half of a character (a lone surrogate), read as its escape. Complete or remove it."
+        )
+        yield Fault("lone-surrogate", message, offset, "warning")
+    if keys_before is not None:
+        try:
+            key = json.loads(string) if "\\" in string else string[1:-1]
+        except json.JSONDecodeError:
+            return  # The parser reports it.
+        if key in keys_before:
+            yield syntax.duplicate_key(key, offset)
+        keys_before.add(key)
+
+
+def _advice(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos : error.pos + 80].lstrip()
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON has no comments. Remove this one, or save the spec as YAML."
+    after_comma = error.doc[: error.pos].rstrip().endswith(",")
+    if (after_comma and rest.startswith(("}", "]"))) or "trailing comma" in error.msg:
+        return "JSON allows no comma after the last item. Remove it."
+    if not rest:
+        return "The JSON ends too early. Check that the file was saved whole."
+    if error.msg == "Extra data":
+        return "More text follows the JSON value. Keep one document in a file."
+    return f"This is not valid JSON: {error.msg.removesuffix(' at').removesuffix(' starting')}. Mend it here."
+
+
+class _Places:
+    """Scans a container only as far as a pointer needs, and only once. The C parser skips its values."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._scans: dict[int, tuple[dict[str, tuple[int, int]], Iterator[tuple[str, int, int]]]] = {}
+
+    def start(self, steps: list[str]) -> int:
+        return self._find(steps)[0]
+
+    def span(self, steps: list[str]) -> tuple[int, int]:
+        start = self._find(steps)[1]
+        return start, _DECODER.raw_decode(self._text, start)[1]
+
+    def _find(self, steps: list[str]) -> tuple[int, int]:
+        """The offsets of a key and of its value."""
+        found = (self._skip(0),) * 2
+        for step in steps:
+            if found[1] not in self._scans:
+                self._scans[found[1]] = {}, self._children(found[1])
+            seen, rest = self._scans[found[1]]
+            while step not in seen and (child := next(rest, None)):
+                seen[child[0]] = child[1:]
+            if step not in seen:
+                break
+            found = seen[step]
+        return found
+
+    def _children(self, start: int) -> Iterator[tuple[str, int, int]]:
+        text, opening = self._text, self._text[start]
+        if opening not in "{[":
+            return
+        index, offset = 0, self._skip(start + 1)
+        while text[offset] not in "}]":
+            step, value = str(index), offset
+            if opening == "{":
+                step, end = _DECODER.raw_decode(text, offset)
+                value = self._skip(end)
+            yield step, offset, value
+            index, offset = index + 1, self._skip(_DECODER.raw_decode(text, value)[1])
+
+    def _skip(self, offset: int) -> int:
+        gap = _GAP.match(self._text, offset)
+        return gap.end() if gap else offset

@@ -1,0 +1,118 @@
+"""Bytes to a validated Contract, in whichever format they are."""
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from typing import NamedTuple, Protocol, cast
+
+from mcpds.contract import Contract
+from mcpds.formats import mistakes
+from mcpds.formats.document import Document, Unreadable, collector_paused, encoding_of, salvage
+from mcpds.formats.explain import Flaw, diagnose, label
+from mcpds.report import Diagnostic
+from mcpds.values import MAX_BYTES, Json, join
+
+_MARKERS = ("mcpds", "mcpdesc")
+
+
+class Format(Protocol):
+    """A module of this package that reads one format."""
+
+    def read(self, document: Json) -> Contract:
+        """Never fails: what is malformed is kept among the details."""
+
+    def check(self, contract: Contract) -> Iterator[Flaw]: ...
+
+
+class Spec(NamedTuple):
+    name: str
+    document: Document | None
+    """None if the text cannot be parsed."""
+    contract: Contract | None
+    """None if the document is in no format that is known. It may be there in spite of errors."""
+    diagnostics: tuple[Diagnostic, ...]
+
+    @property
+    def valid(self) -> bool:
+        return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)
+
+
+def load(data: bytes, name: str) -> Spec:
+    """Bad content gives diagnostics, never an exception."""
+    with collector_paused():
+        try:
+            document = salvage(data, name)
+        except Unreadable as error:
+            return Spec(name, None, None, (error.diagnostic,))
+        found = _format_of(document.value)
+        if isinstance(found, Flaw):
+            return Spec(name, document, None, (*document.faults, found.located(document)))
+        reader = cast(Format, import_module(f"mcpds.formats.{found}"))
+        flaws = list(_restore_versions(document, lenient=document.is_yaml or found == "capture"))
+        contract = reader.read(document.value)
+        flaws += reader.check(contract)
+        return Spec(name, document, contract, (*document.faults, *diagnose(document, flaws)))
+
+
+def is_spec(data: bytes) -> bool:
+    """Whether a file declares itself MCPDS or MCP Description. A broken one must not slip by."""
+    try:
+        value = salvage(data, "").value
+    except Unreadable:
+        text = data[:MAX_BYTES].decode(encoding_of(data), "replace")
+        return bool(re.search(r"""(?m)(?:^\ufeff?|["'])(?:mcpds|mcpdesc)["']?\s*:\s*["']?\d""", text))
+    return isinstance(value, dict) and any(marker in value for marker in _MARKERS)
+
+
+def _format_of(value: Json) -> str | Flaw:
+    """The name of the module that reads a document."""
+    fields = value if isinstance(value, dict) else {}
+    for marker, versions, known in (
+        ("mcpds", r"1\.0(?:\.0)?", "1.0"),
+        ("mcpdesc", r"0\.[789](?:\.0)?", "0.7.0, 0.8.0 and 0.9.0"),
+    ):
+        if marker in fields:
+            version = fields[marker]
+            if (
+                isinstance(version, str)
+                and re.match(r"\d+\.\d[\w.-]{0,20}\Z", version)
+                and not re.fullmatch(versions, version)
+            ):
+                message = f"{marker} version {version} is unknown, and {known} can be read."
+                return Flaw("unknown-version", f"/{marker}", f"{message} Convert the file, or upgrade mcpds.")
+            return marker
+    if mistake := mistakes.identify(value):
+        return Flaw("not-a-spec", "", mistake)
+    # A design that lacks its version key is an invalid design, not a capture.
+    if isinstance(fields.get("server"), dict) and fields.keys() & {"transports", "tools", "packaging"}:
+        return "mcpds"
+    if isinstance(fields.get("info"), dict) and fields.keys() & {"transports", "tools", "protocolVersions"}:
+        return "mcpdesc"
+    from mcpds.formats import capture
+
+    if capture.recognizes(value):
+        return "capture"
+    from mcpds.formats import registry
+
+    return "registry" if registry.recognizes(value) else Flaw("not-a-spec", "", mistakes.unrecognized(value))
+
+
+def _restore_versions(document: Document, *, lenient: bool) -> Iterator[Flaw]:
+    """Turn versions that were typed as numbers back into their text, so that 1.10 is never 1.1."""
+    for pointer, owner in _versioned(document.value, ""):
+        if type(owner.get("version")) in (int, float):
+            pointer = join(pointer, "version")
+            owner["version"] = document.text[slice(*document.span(pointer))]
+            message = f"{label(pointer)} is written as a number, and is read as its text. Put it in quotes."
+            yield Flaw("unquoted-version", pointer, message, "warning" if lenient else "error")
+
+
+def _versioned(value: Json, pointer: str) -> Iterator[tuple[str, dict[str, Json]]]:
+    """The objects that have a version in one format or another."""
+    if isinstance(value, dict):
+        yield pointer, value
+        for key in ("server", "info", "serverInfo", "result", "packaging"):
+            yield from _versioned(value.get(key), join(pointer, key))
+        if isinstance(packages := value.get("packages"), list):
+            for index, package in enumerate(packages):
+                yield from _versioned(package, join(pointer, "packages", index))

@@ -1,0 +1,84 @@
+"""An MCPDS document as a Contract."""
+
+from collections.abc import Mapping
+
+from mcpds.contract import Contract, Example, Field, Schema, Scheme, Security
+from mcpds.formats import coverage
+from mcpds.formats.distribution import read_packages, read_transport
+from mcpds.formats.fields import Fields, has
+from mcpds.formats.primitives import PrimitiveReader, anonymous, capabilities, one_revision, server_fields
+from mcpds.formats.schemes import read_scheme
+from mcpds.values import Json
+
+
+def read(document: Json) -> Contract:
+    root = Fields(document, "")
+    root.ignore("mcpds", "$schema")
+    server = server_fields(root, root, "server")
+    schemes, security = _auth(root.nested("auth"))
+    needed = root.texts("requiresClientCapabilities")
+    return Contract(
+        pointer="",
+        raw=document,
+        format="MCPDS 1.0",
+        silent_on=coverage.silent_on("mcpds"),
+        observed=False,
+        name=server.take("name", str, None),
+        version=server.take("version", str, None),
+        instructions=root.take("instructions", str, None),
+        revisions=one_revision(root.take("x-mcpProtocolVersion", str, None)),
+        lists_revisions=False,
+        capabilities=tuple(capabilities(root.nested("capabilities"))),
+        client_requirements={
+            name: Field(True, f"{needed.pointer}/{index}") for index, name in enumerate(needed.value or ())
+        },
+        transports=root.each("transports", read_transport, "type"),
+        schemes=schemes,
+        security=security,
+        packages=read_packages(root.nested("packaging")),
+        **_Primitives(document).read(root),
+        details=root.details(),
+    )
+
+
+class _Primitives(PrimitiveReader):
+    def __init__(self, document: Json) -> None:
+        self._document = document
+
+    def schema(self, tool: Fields, key: str) -> Schema | None:
+        value, pointer = tool.any(key)
+        return None if value is None else Schema(value, pointer, self._document)
+
+    def examples(self, tool: Fields) -> tuple[Example, ...]:
+        listed = tool.raw.get("examples")
+        if not isinstance(listed, list):
+            return ()
+        return tuple(
+            Example(
+                *(_sample(example, side, f"{tool.pointer}/examples/{index}") for side in ("input", "output"))
+            )
+            for index, example in enumerate(listed)
+            if isinstance(example, dict)
+        )
+
+
+def _sample(example: Json, side: str, pointer: str) -> Field[Json] | None:
+    return None if example.get(side) is None else Field(example[side], f"{pointer}/{side}")
+
+
+def _auth(auth: Fields) -> tuple[tuple[Scheme, ...], Security]:
+    """Each scheme is a way in of its own."""
+    declared = auth.nested("schemes")
+    schemes = []
+    ways_in: list[Mapping[str, frozenset[str]]] = []
+    for name in declared.left():
+        if has(declared.raw[name], ("type",)):
+            if declared.raw[name]["type"] == "none":
+                declared.nested(name).ignore("type")
+                ways_in += [] if {} in ways_in else [{}]
+            else:
+                schemes.append(read_scheme(name, Fields(*declared.any(name))))
+                ways_in.append({name: frozenset()})
+        elif not name.startswith("x-"):
+            declared.keep_malformed(name, declared.any(name).value)
+    return tuple(schemes), Field(tuple(ways_in), declared.pointer) if ways_in else anonymous(declared.pointer)

@@ -1,0 +1,171 @@
+"""Reads what the protocol itself defines, and so all formats share: primitives, capabilities, the server."""
+
+from collections.abc import Iterator
+from typing import Any, TypedDict
+
+from mcpds.contract import (
+    Capability,
+    Example,
+    Field,
+    Input,
+    Prompt,
+    Resource,
+    ResourceTemplate,
+    Schema,
+    Scope,
+    Security,
+    Tool,
+)
+from mcpds.formats.fields import Fields
+from mcpds.values import Json
+
+HINTS = ("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
+
+# Keys that only group capabilities. Some SDKs always send them, empty.
+_NAMESPACES = ("experimental", "extensions")
+_SERVER_DETAILS = ("title", "description", "icons", "websiteUrl", "repository", "authors", "license")
+
+
+class Primitives(TypedDict):
+    tools: tuple[Tool, ...]
+    resources: tuple[Resource, ...]
+    templates: tuple[ResourceTemplate, ...]
+    prompts: tuple[Prompt, ...]
+
+
+class PrimitiveReader:
+    """Reads primitives as the protocol has them. A format overrides what it adds."""
+
+    def read(self, root: Fields) -> Primitives:
+        return Primitives(
+            tools=root.each("tools", self.tool, "name"),
+            resources=root.each("resources", self._resource, "name", "uri"),
+            templates=root.each("resourceTemplates", self._template, "name", "uriTemplate"),
+            prompts=root.each("prompts", self._prompt, "name"),
+        )
+
+    def schema(self, tool: Fields, key: str) -> Schema | None:
+        value, pointer = tool.any(key)
+        return None if value is None else Schema(value, pointer)
+
+    def examples(self, tool: Fields) -> tuple[Example, ...]:
+        return ()
+
+    def conditions(
+        self, primitive: Fields, kind: str
+    ) -> tuple[Scope, Security | None, dict[str, Field[Json]]]:
+        """Its protocol revisions, its security and the client capabilities that it needs."""
+        return None, None, {}
+
+    def _common(self, fields: Fields, kind: str) -> dict[str, Any]:
+        """Call it last, as it gathers the details."""
+        scope, security, client_requirements = self.conditions(fields, kind)
+        return {
+            "pointer": fields.pointer,
+            "raw": fields.raw,
+            "name": fields.any("name").value,
+            "deprecated": fields.take("deprecated", bool, False),
+            "scope": scope,
+            "security": security,
+            "client_requirements": client_requirements,
+            "details": fields.details(),
+        }
+
+    def tool(self, tool: Fields) -> Tool:
+        annotations = tool.nested("annotations")
+        written = {hint: annotations.take(hint, bool, None) for hint in HINTS if hint in annotations.raw}
+        hints: dict[str, Field[Any]] = {
+            hint: field for hint, field in written.items() if field.value is not None
+        }
+        execution = tool.nested("execution") if "execution" in tool.raw else None
+        return Tool(
+            input_schema=self.schema(tool, "inputSchema"),
+            output_schema=self.schema(tool, "outputSchema"),
+            hints=hints,
+            task_support=execution.take("taskSupport", str, "forbidden")
+            if execution
+            else Field("forbidden", tool.pointer),
+            examples=self.examples(tool),
+            **self._common(tool, "tool"),
+        )
+
+    def _resource(self, resource: Fields) -> Resource:
+        resource.nested("annotations")
+        return Resource(
+            uri=resource.any("uri"),
+            media_type=resource.take("mimeType", str, None),
+            **self._common(resource, "resource"),
+        )
+
+    def _template(self, template: Fields) -> ResourceTemplate:
+        template.nested("annotations")
+        return ResourceTemplate(
+            uri=template.any("uriTemplate"),
+            media_type=template.take("mimeType", str, None),
+            parameters=template.each("parameters", _parameter, "name"),
+            **self._common(template, "resourceTemplate"),
+        )
+
+    def _prompt(self, prompt: Fields) -> Prompt:
+        return Prompt(arguments=prompt.each("arguments", _argument, "name"), **self._common(prompt, "prompt"))
+
+
+def make_input(name: str, raw: Json, pointer: str, **stated: Any) -> Input:
+    """An input that has the defaults for all but what is stated."""
+    no, nothing = Field(False, pointer), Field(None, pointer)
+    defaults: dict[str, Any] = {
+        **dict.fromkeys(("required", "secret", "repeated", "completion"), no),
+        **dict.fromkeys(("default", "value", "choices"), nothing),
+        "format": Field("string", pointer),
+        "variables": (),
+        "details": {},
+    }
+    return Input(name=name, raw=raw, pointer=pointer, **defaults | stated)
+
+
+def _argument(argument: Fields, **stated: Field[bool]) -> Input:
+    name, required = argument.any("name").value, argument.take("required", bool, False)
+    return make_input(
+        name, argument.raw, argument.pointer, required=required, details=argument.details(), **stated
+    )
+
+
+def _parameter(parameter: Fields) -> Input:
+    return _argument(parameter, completion=parameter.take("completion", bool, False))
+
+
+def server_fields(root: Fields, parent: Fields, key: str) -> Fields:
+    """The object that identifies the server. Its common details have the same keys in every format."""
+    server = root.within(parent.take(key, dict, {}), "server.")
+    for detail in _SERVER_DETAILS:
+        root.keep(detail, server.any(detail))
+    return server
+
+
+def capabilities(declared: Fields, scope: Scope = None) -> Iterator[Capability]:
+    """Settings that are no flags stay among the details."""
+    return (Capability(path, field.pointer, scope) for path, field in flags(declared))
+
+
+def flags(group: Fields, path: str = "") -> Iterator[tuple[str, Field[Json]]]:
+    """Everything that is `true` or an object, at any depth, by dotted path."""
+    for key in group.left():
+        value = group.raw[key]
+        if not isinstance(value, bool | dict) or (
+            key.startswith("x-") and path.rstrip(".") not in _NAMESPACES
+        ):
+            continue
+        inner = group.nested(key) if isinstance(value, dict) else None
+        pointer = inner.pointer if inner else group.any(key).pointer
+        if value is not False and path + key not in _NAMESPACES:
+            yield path + key, Field(True, pointer)
+        if inner:
+            yield from flags(inner, f"{path}{key}.")
+
+
+def anonymous(pointer: str) -> Security:
+    return Field(({},), pointer)
+
+
+def one_revision(revision: Field[str | None]) -> Field[tuple[str, ...]]:
+    return Field((revision.value,) if revision.value else (), revision.pointer)

@@ -1,0 +1,95 @@
+"""The registry's server.json: how a server is distributed, without its tools, resources or prompts."""
+
+import re
+from collections.abc import Iterator
+
+from mcpds.contract import Contract, Field
+from mcpds.formats import coverage
+from mcpds.formats.distribution import (
+    ENDPOINT,
+    ICON_FIELDS,
+    NAMED_INPUTS,
+    PACKAGE,
+    REMOTE_TYPES,
+    VARIABLES,
+    read_packages,
+    read_transport,
+)
+from mcpds.formats.explain import Flaw, flaws, label
+from mcpds.formats.fields import Fields
+from mcpds.formats.primitives import PrimitiveReader, anonymous
+from mcpds.formats.shapes import FILLED, OBJECT, TEXT, URI, choice, list_of, matching, record
+from mcpds.values import Json
+
+SCHEMA_URL = "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json"
+
+_RANGE = r"[\^~<>=].*|v?(?:\d+\.){0,2}[xX*](?:\.[\dxX*]+)*|.*(?:\|\|| - ).*"
+_IMAGE_TYPES = (f"image/{subtype}" for subtype in ("png", "jpeg", "jpg", "svg+xml", "webp"))
+_NAME = matching(
+    "[A-Za-z0-9.-]+/[A-Za-z0-9._-]+", "must be a namespace and a name, such as org.example/my-server"
+)
+_REMOTE = {"type": choice(*REMOTE_TYPES), "url": ENDPOINT, "headers": NAMED_INPUTS, "variables": VARIABLES}
+_STRUCTURE = record(
+    {
+        "$schema": URI,
+        "name": _NAME | {"maxLength": 200},
+        "title": FILLED | {"maxLength": 100},
+        "description": FILLED | {"maxLength": 100},
+        "version": FILLED | {"maxLength": 255},
+        "websiteUrl": URI,
+        "repository": record({"url": URI, "source": TEXT, "id": TEXT, "subfolder": TEXT}, "url source"),
+        "icons": list_of(
+            record(ICON_FIELDS | {"src": URI | {"maxLength": 255}, "mimeType": choice(*_IMAGE_TYPES)}, "src")
+        ),
+        "packages": list_of(PACKAGE),
+        "remotes": list_of(record(_REMOTE, "type url")),
+        "_meta": record({"io.modelcontextprotocol.registry/publisher-provided": OBJECT}),
+    },
+    "name description version",
+)
+
+
+def recognizes(document: Json) -> bool:
+    if not isinstance(document, dict):
+        return False
+    schema, name = document.get("$schema"), document.get("name")
+    if isinstance(schema, str) and schema.endswith("/server.schema.json"):
+        return True
+    if not isinstance(name, str):
+        return False
+    if any(isinstance(document.get(key), list) for key in ("packages", "remotes")):
+        return True
+    return "/" in name and not name.startswith("@") and document.keys() <= _STRUCTURE["properties"].keys()
+
+
+def read(document: Json) -> Contract:
+    root = Fields(document, "")
+    root.ignore("$schema")
+    root.keep("packaging.meta", root.any("_meta"))  # Where MCPDS keeps it.
+    return Contract(
+        pointer="",
+        raw=document,
+        format="server.json",
+        silent_on=coverage.silent_on("registry"),
+        observed=False,
+        name=root.take("name", str, None),
+        version=root.take("version", str, None),
+        instructions=Field(None, ""),
+        revisions=Field((), ""),
+        lists_revisions=False,
+        capabilities=(),
+        client_requirements={},
+        transports=root.each("remotes", read_transport, "type"),
+        schemes=(),
+        security=anonymous(""),
+        packages=read_packages(root),
+        **PrimitiveReader().read(Fields({}, "")),
+        details=root.details(),
+    )
+
+
+def check(contract: Contract) -> Iterator[Flaw]:
+    yield from flaws(contract.raw, _STRUCTURE)
+    for version, pointer in (contract.version, *(package.version for package in contract.packages)):
+        if version and re.fullmatch(_RANGE, version):
+            yield Flaw("invalid-value", pointer, f"{label(pointer)} must be one version, not a range.")
