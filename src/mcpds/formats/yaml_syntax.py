@@ -59,8 +59,6 @@ def parse(text: str, *, json_profile: bool = False) -> Parsed:
         )
         opened = "end of stream" in problem or "':'" in problem
         marks: Any = error.problem_mark, error.context_mark
-            error.context_mark if "end of stream" in problem or "':'" in problem else error.problem_mark
-        )
         message = f"This is not valid YAML: {problem}. {advice}"
         raise FatalError(Fault("invalid-yaml", message, marks[opened].index)) from None
     except ReaderError as error:
