@@ -1,0 +1,18 @@
+- id: mcpds-validate
+  name: Validate MCP server specs
+  description: Reports every problem in the staged specs, with its line and what to do.
+  entry: mcpds validate
+  language: python
+  files: (?i)(^|/)(mcp\.ya?ml|[^/]+\.(mcp|mcpdesc)\.(json|ya?ml)|[^/]+\.mcp-description\.json)$
+  exclude: (^|/)(tests?|fixtures|testdata|vendor|node_modules)/
+  require_serial: true
+
+- id: mcpds-check
+  name: Check MCP server specs for breaking changes
+  description: Fails a commit that breaks the contract without the version or a waiver to cover it.
+  entry: mcpds check --staged
+  language: python
+  pass_filenames: false
+  # A deleted spec is a break, and pre-commit does not match deleted files.
+  always_run: true
+  stages: [pre-commit]

@@ -1,0 +1,11 @@
+import io
+import os
+import sys
+
+from mcpds.action.gate import run
+
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+# The token leaves the environment, so that no child process has it.
+token = os.environ.pop("MCPDS_TOKEN", "").strip()
+sys.exit(run(os.environ, token))

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Installs mcpds from the Action's own checkout into an environment under RUNNER_TEMP, and sets the
+# step's output `python`. Nothing else on the runner changes.
+set -euo pipefail
+
+home="$RUNNER_TEMP/mcpds-action-$(printf %s "$GITHUB_ACTION_PATH" | cksum | cut -d ' ' -f 1)"
+mkdir -p "$home"
+# The workspace holds a pull request's files, and its pip.py, uv.toml or .python-version must have no say.
+cd "$home"
+
+# Prints the first interpreter on the runner that can run the given code.
+python_that() {
+  local candidate
+  for candidate in python3 python python3.{14,13,12,11} "${RUNNER_TOOL_CACHE:-$home}"/Python/3.*/*/{bin/python3,python.exe}; do
+    if "$candidate" -I -c "$1" 2>/dev/null; then
+      echo "$candidate"
+      return
+    fi
+  done
+  return 1
+}
+
+own_python() {
+  if [ -d env/Scripts ]; then echo "$home/env/Scripts/python.exe"; else echo "$home/env/bin/python"; fi
+}
+
+# uv is quick, needs no venv module, and fetches a Python if the runner has none that is new enough.
+with_uv() {
+  local uv python
+  if ! uv=$(command -v uv); then
+    python=$(python_that 'import pip') || return
+    "$python" -I -m pip install --quiet --disable-pip-version-check --only-binary=:all: --target=tools uv || return
+    uv="$home/tools/bin/uv"
+  fi
+  python=$(python_that 'import sys; assert sys.version_info >= (3, 11)') || python='>=3.11'
+  export UV_NO_CONFIG=1 UV_CACHE_DIR="${UV_CACHE_DIR:-$home/cache}" UV_PYTHON_INSTALL_DIR="$home/python"
+  "$uv" venv --quiet --no-project --python="$python" env &&
+    "$uv" pip install --quiet --python="$(own_python)" "$GITHUB_ACTION_PATH"
+}
+
+with_pip() {
+  local python
+  python=$(python_that 'import sys, ensurepip, venv; assert sys.version_info >= (3, 11)') || return
+  "$python" -I -m venv --clear env &&
+    "$(own_python)" -I -m pip install --quiet --disable-pip-version-check --no-compile "$GITHUB_ACTION_PATH"
+}
+
+# uv does not read pip's settings, so a runner that is set up for a mirror gets pip first.
+uses_mirror() {
+  local python
+  python=$(python_that 'import pip') && "$python" -I -m pip config list | grep -E '\.(index-url|no-index)=' >/dev/null
+}
+
+if [ ! -e installed ]; then
+  rm -rf env tools
+  if ! { { uses_mirror && with_pip; } || { rm -rf env && with_uv; } || with_pip; }; then
+    echo "::error title=mcpds could not be installed::It needs a package index, and uv or a Python with pip or venv. Add actions/setup-python before this step."
+    exit 2
+  fi
+  touch installed
+fi
+echo "python=$(own_python)" >>"$GITHUB_OUTPUT"
