@@ -18,11 +18,21 @@ class Place(NamedTuple):
 
 def sections(changes: Iterable[Change]) -> Iterator[tuple[str, list[Entry]]]:
     """The entries of each class, worst first; within a class, those that break the most calls first."""
-    entries = _entries(changes)
-    entries.sort(key=lambda entry: -sum(change.impact.broken for change in entry if change.impact))
+    entries = _entries(by_damage(changes))
+    entries.sort(key=lambda entry: -sum(map(_broken_calls, entry)))
     for name in WORST_FIRST:
         if found := [entry for entry in entries if entry[0].change_class == name]:
             yield name, found
+
+
+def by_damage(changes: Iterable[Change]) -> list[Change]:
+    return sorted(
+        changes, key=lambda change: (WORST_FIRST.index(change.change_class), -_broken_calls(change))
+    )
+
+
+def _broken_calls(change: Change) -> int:
+    return change.impact.broken if change.impact else 0
 
 
 def _entries(changes: Iterable[Change]) -> list[Entry]:

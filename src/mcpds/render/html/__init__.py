@@ -1,0 +1,106 @@
+"""One self-contained page. Everything is in its markup; the script only filters."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from mcpds.render import entries, wording
+from mcpds.render.escape import visible
+from mcpds.render.html.panes import panes
+from mcpds.report import Change, Report, SpecReport, Subject, Verdict
+
+_FOLDER = Path(__file__).parent
+
+
+class Card(NamedTuple):
+    change: Change
+    anchor: str
+    subject_key: str
+
+
+class Tile(NamedTuple):
+    """A subject in the overview."""
+
+    subject: Subject
+    key: str
+    verdict: Verdict
+    cards: list[Card]
+
+
+class SpecView(NamedTuple):
+    spec: SpecReport
+    cards: list[Card]
+    tiles: dict[str, list[Tile]]
+    """By kind of subject."""
+
+
+def render(report: Report, verbose: bool) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_inert,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["prose"] = _prose
+    style, script = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+    changes = [change for spec in report.specs for change in spec.changes]
+    page = environment.get_template("page.html").render(
+        report=report,
+        verbose=verbose,
+        views=list(_views(report)),
+        classes=Counter(change.change_class for change in changes),
+        flags=Counter(flag for change in changes for flag in change.flags),
+        style=Markup(style),
+        script=Markup(script),
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+        entries=entries,
+        wording=wording,
+        panes=panes,
+    )
+    # A character reference keeps a CI runner from reading `##[` as a command.
+    return page.replace("##", "#&#35;")
+
+
+def _views(report: Report) -> Iterator[SpecView]:
+    anchors: set[str] = set()
+    for number, spec in enumerate(report.specs):
+        subjects = {
+            subject[:2]: subject for subject in (*spec.subjects, *(each.subject for each in spec.changes))
+        }
+        keys = {name: f"{number}-{index}" for index, name in enumerate(subjects)}
+        cards = []
+        cards_of: dict[object, list[Card]] = {name: [] for name in subjects}
+        for change in entries.by_damage(spec.changes):
+            anchor = f"{change.id}-{number}" if change.id in anchors else change.id
+            anchors.add(anchor)
+            cards.append(Card(change, anchor, keys[change.subject[:2]]))
+            cards_of[change.subject[:2]].append(cards[-1])
+        tiles: dict[str, list[Tile]] = {}
+        for name, subject in subjects.items():
+            verdict: Verdict = cards_of[name][0].change.change_class if cards_of[name] else "none"
+            tiles.setdefault(subject.kind, []).append(Tile(subject, keys[name], verdict, cards_of[name]))
+        yield SpecView(spec, cards, tiles)
+
+
+def _inert(value: object) -> object:
+    return visible(value) if type(value) is str else value
+
+
+def _prose(text: str) -> Markup:
+    """A sentence in which backticks mark code."""
+    parts = map(escape, visible(text).split("`"))
+    return Markup("".join(f"<code>{part}</code>" if index % 2 else part for index, part in enumerate(parts)))
+
+
+def _hash(source: str) -> str:
+    return f"sha256-{b64encode(sha256(source.encode()).digest()).decode()}"

@@ -1,0 +1,59 @@
+"""The old and the new value of a change, side by side, with what differs marked."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from mcpds.render import words
+from mcpds.report import Change, Location
+from mcpds.values import Json, split
+
+_MOST_LINES = 40
+_CONTEXT_LINES = 2
+
+
+class Piece(NamedTuple):
+    text: str
+    differs: bool
+
+
+def panes(change: Change) -> tuple[list[Piece], list[Piece]]:
+    """Runs of words for reworded text, else lines of JSON. Empty for a side that has no value."""
+    if runs := words.word_diff(change):
+        return (
+            [Piece(" ".join(run.words), run.kind != "same") for run in runs if run.kind != "added"],
+            [Piece(" ".join(run.words), run.kind != "same") for run in runs if run.kind != "removed"],
+        )
+    old, new = _lines(change.before, change.old), _lines(change.after, change.new)
+    return _marked(old, new), _marked(new, old)
+
+
+def _lines(value: Json, location: Location | None) -> list[str]:
+    if value is None:
+        return []
+    key = split(location.pointer)[-1] if location and location.pointer else ""
+    text = json.dumps(value, indent=2 if isinstance(value, dict | list) else None, ensure_ascii=False)
+    return (f"{key}: {text}" if key and not key.isdecimal() else text).split("\n")
+
+
+def _marked(lines: list[str], others: list[str]) -> list[Piece]:
+    shared = {line.rstrip(",") for line in others}
+    pieces = [Piece(line, line.rstrip(",") not in shared) for line in lines]
+    if len(pieces) <= _MOST_LINES:
+        return pieces
+    excerpt = _around_differences(pieces)
+    kept = list(islice(excerpt, _MOST_LINES))
+    return [*kept, Piece("…", differs=False)] if next(excerpt, None) else kept
+
+
+def _around_differences(pieces: list[Piece]) -> Iterator[Piece]:
+    skipping = False
+    for index, piece in enumerate(pieces):
+        nearby = pieces[max(index - _CONTEXT_LINES, 0) : index + _CONTEXT_LINES + 1]
+        if index == 0 or any(each.differs for each in nearby):
+            skipping = False
+            yield piece
+        elif not skipping:
+            skipping = True
+            yield Piece("…", differs=False)
