@@ -74,7 +74,7 @@ def needed_bump(changes: Iterable[Change]) -> Bump:
 
 
 def suggest(old: str | None, bump: Bump) -> str | None:
-    """The next version, spelled like the old one. None after a date, or anything else but a semantic version."""
+    """The next version, spelled like the old one. None unless that is a semantic version."""
     version = parse(old)
     if version is None or not version.is_semantic:
         return None
@@ -106,11 +106,11 @@ def advise(
 ) -> VersionAdvice:
     """What version a bump needs, and whether the new one is enough.
 
-    `observed`: the numbers come from a capture, so they cover no break.
+    `observed`: the numbers are a capture's, often an SDK's, so they cover no break and may go down.
     `released`: the last release, given only where `old` itself has no tag. A bump made since counts.
     """
     suggested = old if is_pending(old, released, bump) else suggest(old, bump)
-    if went_down(old, new) or (bump == "major" and (observed or suggested is None)):
+    if (went_down(old, new) and not observed) or (bump == "major" and (observed or suggested is None)):
         sufficient = False
     elif bump == "none":
         sufficient = True

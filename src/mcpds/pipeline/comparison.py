@@ -1,0 +1,235 @@
+"""What `diff`, `check` and `waive` share: from a command's arguments to a report on each spec."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
+
+from mcpds.errors import McpdsError
+from mcpds.formats.load import Spec
+from mcpds.formats.snapshot import as_observed
+from mcpds.pipeline.pairing import Pair, SpecFile, find_pairs, skipped_notes, some
+from mcpds.pipeline.project import PLAIN_TAGS, Project, Released, require_specs
+from mcpds.pipeline.settings import config_at, past_config_at
+from mcpds.policy import versions, waivers
+from mcpds.policy.assess import assess
+from mcpds.policy.config import CONFIG_NAME, Config, FailOn
+from mcpds.report import Progress, Report, SpecReport, VersionAdvice, Waiver
+from mcpds.sources import branches
+from mcpds.sources.revisions import STDIN, Workspace
+from mcpds.sources.trees import GitTree, Tree, WorkingTree
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+_UNREAD = VersionAdvice(None, None, "none", None, sufficient=True)
+
+
+class Request(NamedTuple):
+    revisions: Sequence[StrPath] = ()
+    specs: Sequence[StrPath] | StrPath = ()
+    staged: bool = False
+    since_release: bool = False
+    fail_on: str | Iterable[str] | None = None
+    calls: StrPath | None = None
+    cwd: StrPath | None = None
+    progress: Progress | None = None
+
+    @property
+    def arguments(self) -> list[str]:
+        return [os.fspath(revision) for revision in self.revisions]
+
+    @property
+    def spec_arguments(self) -> list[str]:
+        specs = [self.specs] if isinstance(self.specs, str | os.PathLike) else self.specs
+        return [os.fspath(spec) for spec in specs]
+
+
+class Outcome(NamedTuple):
+    pair: Pair
+    report: SpecReport
+    old: Spec | None = None
+    new: Spec | None = None
+    released: str | None = None
+    """The last release's version, where the old revision's bump since then is still pending."""
+
+
+class Comparison:
+    """A gate judges by the old revision's settings; otherwise the new revision's apply."""
+
+    def __init__(self, request: Request, *, is_gate: bool) -> None:
+        self.request, self.is_gate = request, is_gate
+        self.workspace = Workspace(request.cwd)
+        self.span = self.workspace.span(
+            request.arguments, staged=request.staged, needs_base=not request.since_release
+        )
+        if self.span.names_documents and (request.spec_arguments or request.since_release):
+            option = "--since-release" if request.since_release else "--spec"
+            raise McpdsError(f"{option} is for revisions in git, not for two named documents. Leave it out.")
+        self.new_config = config_at(self._new_settings)
+        self.old_config, note = past_config_at(self.span.old.home)
+        self.config = self.old_config if is_gate else self.new_config
+        self.fail_on = FailOn.parse(request.fail_on) if request.fail_on else self.config.fail_on
+        self.project = Project(self.span.old.home, self.config)
+        self.notes = [*self.span.notes, *filter(None, [note])]
+        self.only = [self.workspace.from_root(path) for path in request.spec_arguments]
+
+    def outcomes(self) -> list[Outcome]:
+        pairs = self._pairs()
+        # Equal bytes hold no change. They are read all the same where that is all there is to look at.
+        thorough = len(pairs) == 1 or self.request.calls is not None
+        outcomes = []
+        for done, pair in enumerate(pairs):
+            if self.request.progress:
+                self.request.progress("Comparing specs", done, len(pairs))
+            unread = not thorough and pair.path not in self.only and pair.is_unchanged
+            outcome = Outcome(pair, SpecReport(pair.path, version=_UNREAD)) if unread else self._compare(pair)
+            outcomes.append(outcome._replace(report=self._labelled(outcome.report, outcome.pair)))
+        return outcomes
+
+    def last_release(self, pair: Pair) -> Released | None:
+        return self.project.last_release(*pair.paths)
+
+    def released_waivers(self, pair: Pair) -> tuple[Waiver, ...]:
+        """Those that are spent: the last release's or, with no release, the old revision's."""
+        if release := self.last_release(pair):
+            return release.config.waivers
+        return self.old_config.waivers if self.project.tree.commit else ()
+
+    def config_for(self, pair: Pair) -> Config:
+        """The settings, with the waivers that are in force for a spec."""
+        marked = self.marked_waivers
+        return self.config._replace(waivers=marked and waivers.in_force(marked, self.released_waivers(pair)))
+
+    def pairs_since(self, release: Released, only: Sequence[str], until: Tree) -> list[Pair]:
+        return self._find(release.tree, until, only, release.config)
+
+    @cached_property
+    def marked_waivers(self) -> tuple[Waiver, ...]:
+        return waivers.mark_added(self.new_config.waivers, self.old_config.waivers)
+
+    @cached_property
+    def _new_settings(self) -> Tree:
+        """Outside the gate, the settings on disk stand in for HEAD's, and for those that a revision lacks."""
+        tree = self.span.new.home
+        if self.is_gate or not isinstance(tree, GitTree):
+            return tree
+        on_disk = WorkingTree(tree.repo.root)
+        stands_in = not tree.has(CONFIG_NAME) or tree.commit == tree.repo.resolve("HEAD")
+        return (
+            on_disk if stands_in and on_disk.read(CONFIG_NAME) not in (None, tree.read(CONFIG_NAME)) else tree
+        )
+
+    def _find(self, old: Tree, new: Tree, only: Sequence[str], *others: Config) -> list[Pair]:
+        configured = [
+            spec.path for each in (self.old_config, self.new_config, *others) for spec in each.specs
+        ]
+        return find_pairs(old, new, configured=configured, exclude=self.config.exclude, only=only)
+
+    def _pairs(self) -> list[Pair]:
+        old, new = self.span.old, self.span.new
+        if self.span.names_documents:
+            return [Pair(*(SpecFile(side, *side.candidates) for side in (old, new)))]
+        pairs = self._find(old, new, self.only)
+        if self.request.since_release:
+            pairs = self._since_release(pairs)
+        listed, skipped = [], []
+        if not self.only:
+            covered = {path for pair in pairs for path in pair.paths}
+            skipped = list(skipped_notes(new, covered, self.config.exclude))
+            listed = [spec.path for spec in self.new_config.specs if self._new_settings is new]
+        require_specs(pairs, self.only, listed, skipped)
+        self.notes += skipped
+        return pairs
+
+    def _since_release(self, pairs: Sequence[Pair]) -> list[Pair]:
+        new = self.span.new
+        found = [(pair, self.last_release(pair)) for pair in pairs or [Pair(None, None)]]
+        for pair, release in found:
+            if release and self.project.tag_pattern(*pair.paths) == PLAIN_TAGS and not self.config.specs:
+                return self.pairs_since(release, self.only, new)  # Also those that were deleted since.
+        unreleased = [pair for pair, release in found if not release]
+        if pairs and len(unreleased) == len(pairs):
+            problem = (
+                f"No release is reachable from {self.span.old.label}. A release is a tag such as v1.4.2; "
+                f"with several specs, {CONFIG_NAME} must give each its tag pattern."
+            )
+            raise branches.unavailable(self.workspace.repo, problem)
+        if paths := [pair.path for pair in unreleased if any(pair)]:
+            self.notes.append(f"No release yet, so compared with {self.span.old.label}: {some(paths)}.")
+        since = [
+            self.pairs_since(release, [pair.path], new) if release else [pair] for pair, release in found
+        ]
+        return [pair for each in since for pair in each if any(pair)]
+
+    def _compare(self, pair: Pair) -> Outcome:
+        new = pair.new.spec if pair.new else None
+        if new and self._is_observation:
+            new = as_observed(new)
+        readable = pair.old and pair.old.newest_readable()
+        old = readable.spec if readable else None
+        released = self._pending_since(pair, old)
+        calls = self.request.calls and self.workspace.cwd / self.request.calls
+        report = assess(
+            old,
+            new,
+            self.config_for(pair),
+            released=released,
+            calls=calls or None,
+            progress=self.request.progress,
+        )
+        notes = [*report.notes, *self._lapsed_waivers(report)]
+        if pair.old and readable and readable is not pair.old:
+            errors = assess(pair.old.spec, None, self.config).diagnostics
+            report = report._replace(diagnostics=errors + report.diagnostics)
+            notes.append(
+                f"The spec cannot be read in {pair.old.tree.label}, so it is compared with its newest "
+                f"readable ancestor, {readable.tree.label}."
+            )
+        if report.version and versions.is_pending(report.version.old, released, report.version.bump):
+            notes.append(f"Version {report.version.old} is not released yet, so this counts from {released}.")
+        return Outcome(pair._replace(old=readable), report._replace(notes=tuple(notes)), old, new, released)
+
+    @property
+    def _is_observation(self) -> bool:
+        """Whether the new revision may be a snapshot just taken, rather than one that people keep."""
+        if self.is_gate or not self.span.names_documents:
+            return False
+        in_git = any(isinstance(side.home, GitTree) for side in (self.span.old, self.span.new))
+        return self.request.arguments[-1] == STDIN or not in_git
+
+    def _pending_since(self, pair: Pair, old: Spec | None) -> str | None:
+        if self.request.since_release or not (old and old.contract) or old.contract.observed:
+            return None
+        release = self.last_release(pair)
+        if release is None or self.project.is_tagged(old.contract.version.value, *pair.paths):
+            return None
+        return release.version
+
+    def _lapsed_waivers(self, report: SpecReport) -> Iterator[str]:
+        recorded = {waiver.id: waiver for waiver in self.new_config.waivers}
+        for change in report.changes:
+            if (waiver := recorded.get(change.id)) and not change.waiver:
+                state = f"expired on {waiver.expires}" if waivers.is_expired(waiver) else "is spent"
+                yield f"The waiver for {change.id} {state}, and no longer covers it."
+
+    def _labelled(self, report: SpecReport, pair: Pair) -> SpecReport:
+        old = pair.old.tree if pair.old else self.span.old
+        if self.request.since_release and not pair.old and (release := self.last_release(pair)):
+            old = release.tree
+        moved = len(set(pair.paths)) > 1 and not self.span.names_documents
+        return report._replace(
+            path=pair.path,
+            old_path=pair.old and pair.old.path,
+            old_label=old.label,
+            old_commit=old.commit,
+            new_label=self.span.new.label,
+            new_commit=self.span.new.commit,
+            notes=(*[f"Moved from {pair.paths[0]}."] * moved, *report.notes),
+        )
+
+
+def conclude(
+    command: Literal["diff", "check"], specs: Sequence[SpecReport], notes: Iterable[str], *, failed: bool
+) -> Report:
+    report = Report(command, tuple(specs), 1 if failed else 0, tuple(notes))
+    return report._replace(exit_code=2) if report.verdict is None else report

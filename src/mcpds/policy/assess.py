@@ -1,0 +1,64 @@
+"""Two revisions of a spec to its report: diagnostics, classified changes and the version they need."""
+
+from pathlib import Path
+
+from mcpds.compare.contracts import compare_contracts, spec_added, spec_deleted
+from mcpds.contract import Contract
+from mcpds.formats.load import Spec
+from mcpds.policy import versions
+from mcpds.policy.classify import classify
+from mcpds.policy.config import Config
+from mcpds.policy.waivers import apply_waivers
+from mcpds.report import Bump, Diagnostic, Progress, SpecReport, VersionAdvice
+
+
+def assess(
+    old: Spec | None,
+    new: Spec | None,
+    config: Config,
+    *,
+    released: str | None = None,
+    calls: Path | None = None,
+    progress: Progress | None = None,
+) -> SpecReport:
+    """None is a side without the spec. An invalid new revision, or an unreadable old one, gets no verdict.
+
+    Every waiver in `config` is applied, so pass only those in force. For `released`, see versions.advise.
+    """
+    named = new or old
+    assert named
+    report = SpecReport(named.name, _diagnostics(old, new))
+    before, after = old and old.contract, new and new.contract
+    if (old and not before) or (new and not new.valid):
+        return report
+
+    if before and after:
+        findings, subjects, not_compared = compare_contracts(before, after, config.hosts)
+        report = report._replace(subjects=tuple(subjects), not_compared=tuple(not_compared))
+    elif after:
+        findings = [spec_added(after)]
+    else:
+        assert before
+        findings = [spec_deleted(before)]
+    changes = classify(findings, old, new, tolerant=config.profile == "tolerant", overrides=config.overrides)
+    changes = apply_waivers(changes, config.waivers)
+    return report._replace(
+        changes=changes, version=advise(before, after, versions.needed_bump(changes), released)
+    )
+
+
+def advise(old: Contract | None, new: Contract | None, bump: Bump, released: str | None) -> VersionAdvice:
+    """Any version will do for a new spec, and none covers a deleted one."""
+    if old is None or new is None:
+        return VersionAdvice(old and old.version.value, new and new.version.value, bump, None, old is None)
+    observed = old.observed or new.observed
+    return versions.advise(old.version.value, new.version.value, bump, observed=observed, released=released)
+
+
+def _diagnostics(old: Spec | None, new: Spec | None) -> tuple[Diagnostic, ...]:
+    """The old revision's warnings are left out: there is nothing to do about them."""
+    errors = (entry for entry in (old.diagnostics if old else ()) if entry.severity == "error")
+    return (
+        *(entry._replace(revision="old") for entry in errors),
+        *(entry._replace(revision="new") for entry in (new.diagnostics if new else ())),
+    )

@@ -1,0 +1,163 @@
+"""`.mcpds.yaml`: a repository's settings and waivers."""
+
+import json
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import date
+from pathlib import Path
+from types import MappingProxyType
+from typing import Literal, NamedTuple, Self, get_args
+
+from mcpds.errors import McpdsError
+from mcpds.formats.document import Document, Unreadable, parse
+from mcpds.formats.explain import Flaw, diagnose, flaws, suggestion
+from mcpds.policy.catalog import rule_ids
+from mcpds.report import WORST_FIRST, Change, ChangeClass, Flag, Waiver
+from mcpds.values import Json, join
+
+CONFIG_NAME = ".mcpds.yaml"
+SCHEMA_FILE = Path(__file__).with_name("config.schema.json")
+
+_CLASSES: tuple[ChangeClass, ...] = get_args(ChangeClass)
+_FLAGS: tuple[Flag, ...] = get_args(Flag)
+
+
+class InvalidConfigError(McpdsError):
+    """The file can be had, but not understood."""
+
+
+class FailOn(NamedTuple):
+    mildest: ChangeClass | None = "breaking"
+    """None where no class fails."""
+    flags: frozenset[Flag] = frozenset()
+
+    @classmethod
+    def parse(cls, words: str | Iterable[str]) -> Self:
+        """Flags add to the class, so that asking for more never lets a break pass."""
+        named = re.findall(r"[^,\s]+", words if isinstance(words, str) else ",".join(words))
+        known = (*_CLASSES, "never", *_FLAGS)
+        for word in named:
+            if word not in known:
+                raise McpdsError(f"fail-on takes {', '.join(known)}; not '{word}'.{suggestion(word, known)}")
+        classes = [name for name in _CLASSES if name in named]
+        default = None if "never" in named else _CLASSES[0]
+        return cls(classes[-1] if classes else default, frozenset(flag for flag in _FLAGS if flag in named))
+
+    def by_class(self, change: Change) -> bool:
+        rank = WORST_FIRST.index
+        return self.mildest is not None and rank(change.change_class) <= rank(self.mildest)
+
+    def by_flag(self, change: Change) -> bool:
+        return not self.flags.isdisjoint(change.flags)
+
+
+class ConfiguredSpec(NamedTuple):
+    path: str
+    tag: str | None = None
+    """The pattern of its release tags."""
+
+
+class Config(NamedTuple):
+    specs: tuple[ConfiguredSpec, ...] = ()
+    exclude: tuple[str, ...] = ()
+    profile: Literal["strict", "tolerant"] = "strict"
+    fail_on: FailOn = FailOn()
+    overrides: Mapping[str, ChangeClass] = MappingProxyType({})
+    hosts: frozenset[str] | None = None
+    """None is every known host."""
+    waivers: tuple[Waiver, ...] = ()
+
+    def tag_pattern(self, *paths: str | None) -> str | None:
+        """The pattern configured for a spec, under any of the paths that it has had."""
+        return next(
+            (spec.tag for path in paths for spec in self.specs if spec.path == path and spec.tag), None
+        )
+
+
+def load_config(data: bytes | None, name: str = CONFIG_NAME) -> Config:
+    """The defaults for None. Raises InvalidConfigError with every mistake and its place."""
+    if data is None:
+        return Config()
+    document = parse_config(data, name)
+    settings = document.value or {}
+    found = flaws(document.value, json.loads(SCHEMA_FILE.read_bytes())) or list(_misnamed(settings))
+    if found:
+        places = ((entry.location, entry.message) for entry in diagnose(document, found))
+        raise InvalidConfigError("\n".join(f"{name}:{at.line}:{at.column}: {text}" for at, text in places))
+    hosts = settings.get("hosts")
+    return Config(
+        specs=tuple(map(_spec, settings.get("specs") or ())),
+        exclude=tuple(map(_from_root, settings.get("exclude") or ())),
+        profile=settings.get("profile", "strict"),
+        fail_on=FailOn.parse(settings.get("fail-on", ())),
+        overrides=settings.get("overrides") or {},
+        hosts=None if hosts is None else frozenset(hosts),
+        waivers=tuple(map(_waiver, settings.get("waivers") or ())),
+    )
+
+
+def parse_config(data: bytes, name: str) -> Document:
+    try:
+        return parse(data, name)
+    except Unreadable as error:
+        raise InvalidConfigError(str(error)) from error
+
+
+def is_day(text: str) -> bool:
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
+
+
+def _from_root(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/").lstrip("/"))
+
+
+def _spec(entry: Json) -> ConfiguredSpec:
+    fields = {"path": entry} if isinstance(entry, str) else entry
+    return ConfiguredSpec(_from_root(fields["path"]), fields.get("tag"))
+
+
+def _waiver(entry: Json) -> Waiver:
+    return Waiver(**{key: value for key, value in entry.items() if key in Waiver._fields})
+
+
+def _misnamed(settings: Json) -> Iterator[Flaw]:
+    """The mistakes that the schema cannot see."""
+    yield from _spec_flaws([_spec(entry) for entry in settings.get("specs") or ()])
+    for rule in settings.get("overrides") or ():
+        yield from _unknown("rule", rule, rule_ids(), join("/overrides", rule), "`mcpds rules` lists them.")
+    if settings.get("hosts"):
+        from mcpds.compare.hosts import host_names
+
+        for index, host in enumerate(settings["hosts"]):
+            advice = f"The hosts are {', '.join(host_names())}."
+            yield from _unknown("host", host, host_names(), join("/hosts", index), advice)
+    for index, waiver in enumerate(settings.get("waivers") or ()):
+        if "expires" in waiver and not is_day(waiver["expires"]):
+            yield Flaw("invalid-value", join("/waivers", index, "expires"), "Write the day as YYYY-MM-DD.")
+        if waiver["reason"].isspace():
+            yield Flaw("invalid-value", join("/waivers", index, "reason"), "Say why the change is accepted.")
+
+
+def _unknown(kind: str, name: str, known: Collection[str], pointer: str, advice: str) -> Iterator[Flaw]:
+    if name not in known:
+        yield Flaw(
+            "invalid-value", pointer, f"There is no {kind} '{name}'.{suggestion(name, known)} {advice}"
+        )
+
+
+def _spec_flaws(specs: Iterable[ConfiguredSpec]) -> Iterator[Flaw]:
+    seen = set()
+    for index, (path, tag) in enumerate(specs):
+        pointer = join("/specs", index)
+        if path.split("/")[0] in (".", ".."):
+            yield Flaw("invalid-value", pointer, f"{path} is not a file in the repository.")
+        if path in seen:
+            yield Flaw("invalid-value", pointer, f"{path} is listed twice. Keep one entry.")
+        if tag is not None and (tag.count("{version}") != 1 or "*" in tag):
+            message = "A tag pattern has {version} once, and no *, as in server-v{version}."
+            yield Flaw("invalid-value", join(pointer, "tag"), message)
+        seen.add(path)
