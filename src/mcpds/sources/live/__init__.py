@@ -1,0 +1,1 @@
+"""Running servers. Only `target` and `secrets` can be imported without the `live` extra."""
