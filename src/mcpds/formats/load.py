@@ -51,6 +51,10 @@ def load(data: bytes, name: str) -> Spec:
         flaws = list(_restore_versions(document, lenient=document.is_yaml or found == "capture"))
         contract = reader.read(document.value)
         flaws += reader.check(contract)
+        if found == "mcpds" and "x-mcpds-sent" in document.text:
+            from mcpds.formats.snapshot.standins import as_sent
+
+            contract = reader.read(as_sent(document.value))
         return Spec(name, document, contract, (*document.faults, *diagnose(document, flaws)))
 
 
