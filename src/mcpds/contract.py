@@ -55,10 +55,14 @@ Aspect: TypeAlias = Literal[
     "prompts",
     "deprecations",
     "transports",
+    "stdio transports",  # server.json lists remote ones only.
     "transport variables",  # Headers and URL variables.
     "transport features",  # Sessions, streaming and allowed origins.
     "launch commands",  # A stdio transport's command, arguments and environment.
-    "auth",
+    "auth",  # One kind of scheme alone is a detail, as `auth.apiKey` or `auth.env`.
+    "required scopes",  # Those that a security requirement names.
+    "transport security",  # A transport's own, as against the contract's.
+    "primitive security",
     "packages",
     "extensions",  # `x-*` keys outside tool schemas.
 ]
