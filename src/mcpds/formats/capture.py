@@ -79,9 +79,10 @@ def read(document: Json) -> Contract:
     root.ignore(*_NOT_CONTRACT)
     meta = root.raw.get("_meta")
     if isinstance(meta, dict) and _MODERN_SERVER_INFO in meta and "serverInfo" not in root.raw:
-        server = server_fields(root, root.nested("_meta", "meta."), _MODERN_SERVER_INFO)
+        identity = root.nested("_meta", "meta.").take(_MODERN_SERVER_INFO, dict, {})
     else:
-        server = server_fields(root, root, "serverInfo")
+        identity = root.take("serverInfo", dict, {})
+    server = server_fields(root, root.within(identity, "server."))
     supported, target = root.texts("supportedVersions"), root.take("protocolVersion", str, None)
     contract = Contract(
         pointer=pointer,
@@ -137,7 +138,7 @@ def _flaws(contract: Contract) -> Iterator[Flaw]:
     body, pointer = _body(contract.raw)
     yield from flaws(body, _FIELDS["tools"] if isinstance(body, list) else record(nullable(_FIELDS)), pointer)
     yield from checks.repeated_identities(contract)
-    yield from checks.schema_flaws(checks.tool_schemas(contract))
+    yield from checks.schema_flaws(checks.schemas_of(*contract.tools))
     for tool in contract.tools:
         yield from checks.object_root(tool.input_schema)
     if isinstance(body, dict) and body.get("nextCursor") is not None:

@@ -1,18 +1,29 @@
 """Rules that several formats share and that no structural schema can express."""
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import TypeVar
+from itertools import chain
 
-from mcpds.contract import Contract, Primitive, Schema
+from mcpds.contract import Contract, Primitive, Schema, Tool
 from mcpds.formats.explain import Flaw, label
 from mcpds.schemas.check import problems, refusal
 from mcpds.values import join
 
-P = TypeVar("P", bound=Primitive)
+
+def by_kind(contract: Contract) -> dict[str, tuple[Primitive, ...]]:
+    return {
+        "tool": contract.tools,
+        "resource": contract.resources,
+        "resourceTemplate": contract.templates,
+        "prompt": contract.prompts,
+    }
 
 
-def tool_schemas(contract: Contract) -> Iterator[Schema]:
-    for tool in contract.tools:
+def primitives(contract: Contract) -> Iterator[Primitive]:
+    return chain.from_iterable(by_kind(contract).values())
+
+
+def schemas_of(*tools: Tool) -> Iterator[Schema]:
+    for tool in tools:
         for schema in (tool.input_schema, tool.output_schema):
             if schema and isinstance(schema.value, dict):
                 yield schema
@@ -33,11 +44,11 @@ def object_root(schema: Schema | None) -> Iterator[Flaw]:
         )
 
 
-def repeats(primitives: Iterable[P], key: str, contract: Contract) -> Iterator[Flaw]:
+def repeats(collection: Iterable[Primitive], key: str, contract: Contract) -> Iterator[Flaw]:
     """Primitives that have the same text under a key as an earlier one, in a protocol revision of both."""
-    first: dict[tuple[str, str], P] = {}
+    first: dict[tuple[str, str], Primitive] = {}
     everywhere = contract.revisions.value or ("",)
-    for primitive in primitives:
+    for primitive in collection:
         name = primitive.raw[key]
         for revision in sorted(primitive.scope or everywhere):
             if (earlier := first.setdefault((name, revision), primitive)) is not primitive:

@@ -1,6 +1,7 @@
 """Inputs, transports and packages, which MCPDS takes over from the registry's server.json."""
 
 from itertools import count
+from typing import Any
 
 from mcpds.contract import Field, Input, Package, Transport
 from mcpds.formats import shapes
@@ -70,22 +71,22 @@ def named_inputs(parent: Fields, key: str) -> tuple[Input, ...]:
     return tuple(_input(fields.any("name").value, fields) for fields in parent.items(key, "name"))
 
 
-def read_transport(transport: Fields) -> Transport:
+def read_transport(transport: Fields, **stated: Any) -> Transport:
+    """`stated` is what only some formats have, already taken from the fields."""
+    unstated: dict[str, Any] = {"environment": (), "scope": None, "security": None}
+    unstated["command"] = Field(None, transport.pointer)
     return Transport(
         pointer=transport.pointer,
         raw=transport.raw,
         type=transport.any("type"),
         url=transport.take("url", str, None),
-        command=Field(None, transport.pointer),
-        environment=(),
         headers=named_inputs(transport, "headers"),
         variables=_variables(transport),
         sessions=transport.take("sessions", bool, False),
         streaming=transport.take("sse", bool, False),
         origins=transport.nested("cors").texts("allowedOrigins"),
-        scope=None,
-        security=None,
         details=transport.details(),
+        **unstated | stated,
     )
 
 

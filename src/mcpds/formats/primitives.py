@@ -134,10 +134,9 @@ def _parameter(parameter: Fields) -> Input:
     return _argument(parameter, completion=parameter.take("completion", bool, False))
 
 
-def server_fields(root: Fields, parent: Fields, key: str) -> Fields:
-    """The object that identifies the server. Its common details have the same keys in every format."""
-    server = root.within(parent.take(key, dict, {}), "server.")
-    for detail in _SERVER_DETAILS:
+def server_fields(root: Fields, server: Fields, *own_details: str) -> Fields:
+    """Give the server's known details the keys that they have in every format. The others keep `server.`."""
+    for detail in (*_SERVER_DETAILS, *own_details):
         root.keep(detail, server.any(detail))
     return server
 
@@ -147,20 +146,21 @@ def capabilities(declared: Fields, scope: Scope = None) -> Iterator[Capability]:
     return (Capability(path, field.pointer, scope) for path, field in flags(declared))
 
 
-def flags(group: Fields, path: str = "") -> Iterator[tuple[str, Field[Json]]]:
-    """Everything that is `true` or an object, at any depth, by dotted path."""
+def flags(group: Fields, path: str = "", *, settings: bool = False) -> Iterator[tuple[str, Field[Json]]]:
+    """Everything that is `true` or an object, at any depth, by dotted path. With `settings`, other values too."""
     for key in group.left():
         value = group.raw[key]
-        if not isinstance(value, bool | dict) or (
-            key.startswith("x-") and path.rstrip(".") not in _NAMESPACES
-        ):
+        if key.startswith("x-") and path.removesuffix(".") not in _NAMESPACES:
             continue
-        inner = group.nested(key) if isinstance(value, dict) else None
-        pointer = inner.pointer if inner else group.any(key).pointer
-        if value is not False and path + key not in _NAMESPACES:
-            yield path + key, Field(True, pointer)
-        if inner:
-            yield from flags(inner, f"{path}{key}.")
+        if isinstance(value, dict):
+            inner = group.nested(key)
+            if path + key not in _NAMESPACES:
+                yield path + key, Field(True, inner.pointer)
+            yield from flags(inner, f"{path}{key}.", settings=settings)
+        elif isinstance(value, bool) or settings:
+            field = group.any(key)
+            if value is not False:
+                yield path + key, field
 
 
 def anonymous(pointer: str) -> Security:

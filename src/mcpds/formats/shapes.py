@@ -70,6 +70,10 @@ def depending_on(key: str, cases: Mapping[str, Shape]) -> Shape:
     }
 
 
+def either(condition: Shape, then: Shape, otherwise: Shape) -> Shape:
+    return {"if": condition, "then": then, "else": otherwise}
+
+
 def union(key: str, cases: Mapping[str, Shape]) -> Shape:
     """Objects of several kinds, told apart by a key."""
     return record({key: choice(*" ".join(cases).split())}, key) | depending_on(key, cases)

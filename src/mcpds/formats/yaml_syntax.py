@@ -106,7 +106,7 @@ class _Builder:
                     continue
                 if value is not None:
                     message = "A second YAML document starts here. Keep one spec in a file."
-                    raise FatalError(Fault("several-documents", message, event.start_mark.index))
+                    raise FatalError(Fault("several-documents", message, first.start_mark.index))
                 value, start = self._value(first, 0), first.start_mark.index
         return value, start
 

@@ -14,7 +14,7 @@ from mcpds.values import Json
 def read(document: Json) -> Contract:
     root = Fields(document, "")
     root.ignore("mcpds", "$schema", "x-mcpds-snapshot")
-    server = server_fields(root, root, "server")
+    server = server_fields(root, root.nested("server"))
     schemes, security = _auth(root.nested("auth"))
     needed = root.texts("requiresClientCapabilities")
     return Contract(

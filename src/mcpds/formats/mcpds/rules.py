@@ -12,10 +12,10 @@ from mcpds.values import Json, join
 
 def check(contract: Contract) -> Iterator[Flaw]:
     yield from flaws(contract.raw, STRUCTURE)
-    for collection in (contract.tools, contract.resources, contract.templates, contract.prompts):
+    for collection in checks.by_kind(contract).values():
         yield from checks.repeats(collection, "name", contract)
     # A schema may choose any dialect, but every reference must resolve within the document.
-    yield from checks.schema_flaws(checks.tool_schemas(contract), tolerated=["unknown-dialect"])
+    yield from checks.schema_flaws(checks.schemas_of(*contract.tools), tolerated=["unknown-dialect"])
     has_tasks = any(capability.path == "tasks" for capability in contract.capabilities)
     for tool in contract.tools:
         yield from _tool_flaws(tool, has_tasks)
