@@ -1,4 +1,4 @@
-"""A server on the official SDK. It serves stdio, or both HTTP transports on the listening socket it is given."""
+"""A server on the official SDK. It serves stdio, or both HTTP transports on a socket that it is given."""
 
 import socket
 import sys

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mcpds.errors import McpdsError
-from mcpds.formats.document import Document, parse
+from mcpds.formats.document import Document, Unreadable
 from mcpds.formats.load import load
 from mcpds.formats.snapshot import TARGET_REVISION
 from mcpds.formats.snapshot.build import NO_DESCRIPTION, REVISION, build
@@ -85,9 +85,14 @@ def _existing(path: Path) -> Document | None:
         raise McpdsError(f"{path} is not a regular file, {advice}")
     if not (data := read_file(path)):  # As `mktemp` leaves it.
         return None
-    document = parse(data, str(path))
-    if not isinstance(document.value, dict) or "mcpds" not in document.value:
+    spec = load(data, str(path))
+    document = spec.document
+    if document and not (isinstance(document.value, dict) and "mcpds" in document.value):
         raise McpdsError(f"{path} is not an MCPDS spec, {advice}")
+    # Other errors may be mended by the update, but it cannot be laid over text that is in doubt.
+    for fault in document.faults if document and spec.contract else spec.diagnostics:
+        if fault.severity == "error":
+            raise Unreadable(str(path), fault)
     return document
 
 
@@ -107,7 +112,7 @@ def _last_release(output: Path | None) -> str | None:
         return None
     settings = repo.root / CONFIG_NAME
     config = load_config(read_file(settings) if settings.is_file() else None)
-    path = output and Path(os.path.relpath(output.resolve(), repo.root)).as_posix()
+    path = Path(os.path.relpath(output.resolve(), repo.root)).as_posix() if output else None
     pattern = config.tag_pattern(path)
     if pattern is None and len(config.specs) > 1:  # Plain tags are then no one spec's releases.
         return None

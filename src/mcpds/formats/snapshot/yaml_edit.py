@@ -62,13 +62,14 @@ class _Editor:
 
     def compose(self) -> _Node:
         stack = [_Node(None, 0, 0)]
-        for event in yaml.parse(self.text, Loader=yaml.CSafeLoader):
+        events: Iterator[Any] = yaml.parse(self.text, Loader=yaml.CSafeLoader)
+        for event in events:
             start, end = event.start_mark.index, event.end_mark.index
             if isinstance(event, yaml.NodeEvent):
                 stack[-1].children.append(node := _Node(event, start, end))
                 if isinstance(event, yaml.CollectionStartEvent):
                     stack.append(node)
-                elif getattr(event, "style", None) in ("|", ">") and not event.value.endswith("\n\n"):
+                elif getattr(event, "style", None) in ("|", ">") and not node.event.value.endswith("\n\n"):
                     node.end = start + len(self.text[start:end].rstrip())
             elif isinstance(event, yaml.CollectionEndEvent):
                 node = stack.pop()

@@ -75,7 +75,7 @@ def _describe(failure: BaseException | None, secrets: Secrets, timeout: float) -
             return f"did not answer within {timeout:g} s (raise --timeout if it is only slow)"
         case ServerError(fault=fault, quoted=quoted):
             return f"{fault} ({secrets.hide(quoted)})" if quoted else fault
-        case ConnectionClosedError():
+        case ConnectionClosedError() | httpx2.RemoteProtocolError() | httpx2.ReadError():
             return "hung up"
         case MCPError() if failure.code == PARSE_ERROR and failure.message.startswith("Failed to parse"):
             return NOT_JSON_RPC  # The SDK's words quote a shortened message, in which no secret can be found.

@@ -1,4 +1,4 @@
-"""A server at a URL: streamable HTTP, or else the older HTTP+SSE, tried in the order that the protocol gives."""
+"""A server at a URL: streamable HTTP, or else the older HTTP+SSE."""
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -20,11 +20,15 @@ _NOT_STREAMABLE = (400, 404, 405)
 @asynccontextmanager
 async def connect(endpoint: Endpoint, revision: str, watchdog: Watchdog) -> AsyncIterator[Session]:
     refusals: list[httpx2.Response] = []
+    greeted = False
 
     async def on_response(response: httpx2.Response) -> None:
         if response.request.method != "POST" or not response.is_error:
             return
-        if response.status_code in _NOT_STREAMABLE:  # These may carry a JSON-RPC error, which says more.
+        # A JSON-RPC error says more than its status, but the SDK would take a bare 404 for one.
+        if response.status_code in _NOT_STREAMABLE and (
+            not greeted or b'"jsonrpc"' in await response.aread()
+        ):
             refusals.append(response)
         else:
             watchdog.stop(describe_status(response))
@@ -41,6 +45,7 @@ async def connect(endpoint: Endpoint, revision: str, watchdog: Watchdog) -> Asyn
                     raise
                 failure = ServerError(describe_status(refusals[0]), error.message)
             else:
+                greeted = True
                 yield session
                 return
 

@@ -48,7 +48,7 @@ class Secrets:
         return self._pattern(self._values | secret_parts).sub(MASK, text)
 
     def hide_in_contract(self, contract: Json) -> Json:
-        """Spares a value that is there by chance, as `read` or a tool's name is, unless it is a credential."""
+        """Spares what is there by chance, such as `read` or a tool's name, unless it is a credential."""
         names = set(filter(_IDENTIFIER.fullmatch, _names(contract)))
         pattern = self._pattern(
             value

@@ -75,7 +75,8 @@ def _url(text: str) -> SplitResult:
     except ValueError:
         pass
     raise McpdsError(
-        "The URL must look like http(s)://HOST[:PORT]/PATH. Percent-encode any / ? # in a password, and @ in a path."
+        "The URL must look like http(s)://HOST[:PORT]/PATH. "
+        "Percent-encode any / ? # in a password, and @ in a path."
     )
 
 

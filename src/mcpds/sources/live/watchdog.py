@@ -28,7 +28,8 @@ class Watchdog:
     async def watch_signals(self, task_status: TaskStatus[None]) -> None:
         """By default a signal would end this process at once, and leave the server running."""
         if sys.platform == "win32":
-            return task_status.started()
+            task_status.started()
+            return
         signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
         heeded = [number for number in signals if signal.getsignal(number) != signal.SIG_IGN]
         with anyio.open_signal_receiver(*heeded) as received:
