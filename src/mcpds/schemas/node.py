@@ -8,7 +8,7 @@ from mcpds.schemas.keywords import ALL_TYPES, HOLD_LIST, HOLD_MAP, HOLD_ONE, REF
 from mcpds.values import Json, canonical
 
 OPAQUE = "$opaque"
-"""The keyword under which a node keeps what cannot be read: a malformed value, a reference that leads away."""
+"""The keyword under which a node keeps what cannot be read: malformed values, references that lead away."""
 
 LEAD_TO_ONE = HOLD_ONE | set(REFERENCES)
 

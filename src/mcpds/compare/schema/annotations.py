@@ -1,0 +1,75 @@
+"""Changes to what a schema says without refusing anything: defaults, wording, deprecation."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from mcpds.compare.schema.site import Ruling, Site
+from mcpds.compare.schema.view import View
+from mcpds.contract import Field
+from mcpds.values import Json, canonical, same
+
+CHOICE_TITLES = "enumNames"
+_NAME_CHOICES = (CHOICE_TITLES, "enumDescriptions", "enumTitles", "x-enumNames", "x-enum-descriptions")
+
+
+def rulings(site: Site) -> Iterator[Ruling]:
+    for keyword in sorted(site.old.notes.keys() | site.new.notes.keys()):
+        if keyword == "default":
+            yield from _default(site)
+        elif keyword == "deprecated" and is_deprecated(site.old) != is_deprecated(site.new):
+            rule = "schema-deprecated" if is_deprecated(site.new) else "schema-undeprecated"
+            yield Ruling(site, rule, _first(site.old, keyword), _first(site.new, keyword))
+        elif keyword != "deprecated":
+            yield from (_note(site, keyword, *pair) for pair in _differing(site, keyword))
+
+
+def is_deprecated(view: View) -> bool:
+    return any(note.value is True for note in view.notes.get("deprecated", ()))
+
+
+def is_secret(view: View) -> bool:
+    marks = (note.value for keyword in ("writeOnly", "isSecret") for note in view.notes.get(keyword, ()))
+    return True in marks or _first(view, "format").value == "password"
+
+
+def _first(view: View, keyword: str) -> Field[Json]:
+    """Where a reference and its target both have a note, the outer one holds."""
+    notes = (note for note in view.notes.get(keyword, ()) if note.value is not None)
+    return next(notes, Field(None, view.pointer))
+
+
+def _default(site: Site) -> Iterator[Ruling]:
+    old, new = _first(site.old, "default"), _first(site.new, "default")
+    if same(old.value, new.value):
+        return
+    if old.value is None or new.value is None:
+        rule = "schema-default-added" if old.value is None else "schema-default-removed"
+    else:
+        rule = f"{site.side}-default-changed"
+    yield Ruling(site, rule, old, new, {"old": old.value, "new": new.value})
+
+
+def _differing(site: Site, keyword: str) -> Iterator[tuple[Field[Json], Field[Json]]]:
+    def by_value(view: View) -> dict[str, Field[Json]]:
+        return {canonical(_unordered(keyword, note.value)): note for note in view.notes.get(keyword, ())}
+
+    old, new = by_value(site.old), by_value(site.new)
+    gone = (note for key, note in old.items() if key not in new)
+    fresh = (note for key, note in new.items() if key not in old)
+    for before, after in zip_longest(gone, fresh):
+        yield before or Field(None, site.old.pointer), after or Field(None, site.new.pointer)
+
+
+def _unordered(keyword: str, value: Json) -> Json:
+    return sorted(value, key=canonical) if keyword == "examples" and isinstance(value, list) else value
+
+
+def _note(site: Site, keyword: str, old: Field[Json], new: Field[Json]) -> Ruling:
+    verb = "added" if old.value is None else "removed" if new.value is None else "changed"
+    facts = {"keyword": keyword, "verb": verb}
+    facts |= {"old": _unordered(keyword, old.value), "new": _unordered(keyword, new.value)}
+    if keyword == "description":
+        is_prose = all(isinstance(field.value, str | None) for field in (old, new))
+        return Ruling(site, "schema-description-changed", old, new, facts, reworded=is_prose)
+    rule = "schema-choice-titles-changed" if keyword in _NAME_CHOICES else "schema-annotation-changed"
+    return Ruling(site, rule, old, new, facts)

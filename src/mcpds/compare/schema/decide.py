@@ -1,0 +1,123 @@
+"""Decides what an edit does to the whole schema: a witness shows a break, and only a proof dismisses one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from mcpds.compare.schema import routes
+from mcpds.compare.schema.prove import covers, rules_out
+from mcpds.compare.schema.site import Edit, Site
+from mcpds.compare.schema.view import View
+from mcpds.compare.schema.walk import Walk
+from mcpds.compare.schema.witness import Witnesses
+from mcpds.schemas.guard import Guard
+from mcpds.schemas.node import FALSE, TRUE, Node, all_of
+from mcpds.values import Json
+
+_MAX_PROOFS_PER_EDIT = 6
+
+
+class Decision(NamedTuple):
+    name: str
+    """The rule, without its side."""
+    is_breaking: bool
+    witness: Sequence[Json] = ()
+    is_proven: bool = True
+
+
+class Decider:
+    """Callers send inputs, so those break by narrowing. Outputs break by widening."""
+
+    def __init__(self, walk: Walk, examples: Sequence[Json], guard: Guard) -> None:
+        self._walk, self._guard = walk, guard
+        self._narrowing_breaks = walk.root.side == "input"
+        sender, receiver = _directed(walk.root, self._narrowing_breaks)
+        self._witnesses = Witnesses(sender.node, receiver.node, examples, guard)
+        self._covered: dict[tuple[Site, bool], bool | None] = {}
+
+    def decide(self, edit: Edit) -> Decision | None:
+        """None if the edit has no effect."""
+        narrowing = self._narrowing_breaks
+        harmful, harmless = (edit.lost, edit.gained) if narrowing else (edit.gained, edit.lost)
+        harmful_name, harmless_name = edit.names if narrowing else edit.names[::-1]
+        site = edit.site
+        if self._is_possible(site, harmful, narrowing):
+            if edit.both and self._is_possible(site, harmless, not narrowing):
+                harmful_name = edit.both
+            if decision := self._break(site, harmful, harmful_name):
+                return decision
+        if not self._is_possible(site, harmless, not narrowing):
+            return None
+        if any(s.is_entangled for s in _outward(site)) and self._is_undone(site, harmless, not narrowing):
+            return None
+        return Decision(harmless_name, is_breaking=False)
+
+    def show(self, site: Site, goal: Node) -> list[Json]:
+        """A witness, if there is one, for a change that breaks by convention."""
+        if goal is FALSE:
+            return []
+        whole, depth = self._aim(site, goal)
+        return self._witnesses.at_first_sight(whole, depth) or self._witnesses.by_search(whole, depth)
+
+    def lift(self, site: Site, goal: Node) -> Node:
+        """The sender's whole values that meet a goal at a site."""
+        return routes.somewhere(site, goal, in_old=self._narrowing_breaks)[self._walk.root]
+
+    def _aim(self, site: Site, goal: Node) -> tuple[Node, int]:
+        whole = all_of(self.lift(site, goal), self._rewrites.get(self._walk.root, TRUE))
+        return whole, sum(1 for _ in _outward(site))
+
+    def _is_possible(self, site: Site, goal: Node, narrowing: bool) -> bool:
+        return goal is not FALSE and not rules_out(_directed(site, narrowing)[0], goal, self._guard)
+
+    def _break(self, site: Site, goal: Node, name: str) -> Decision | None:
+        whole, depth = self._aim(site, goal)
+        if witness := self._witnesses.at_first_sight(whole, depth):
+            return Decision(name, True, witness)
+        is_undone = self._is_undone(site, goal, self._narrowing_breaks)
+        if is_undone:
+            return None
+        witness = self._witnesses.by_search(whole, depth)
+        return Decision(name, True, witness, is_proven=bool(witness) or is_undone is False)
+
+    def _is_undone(self, site: Site, goal: Node, narrowing: bool) -> bool | None:
+        """Whether the receiver accepts, in some other way, all the sender's values that meet the goal.
+
+        It is enough to prove that at a site which all of them pass through. The nearest is the smallest.
+        """
+        goals = routes.somewhere(site, goal, in_old=narrowing)
+        enclosing = [site]
+        while route := enclosing[-1].sole_route:
+            enclosing.append(route.parent)
+        worth_asking = [s for s in enclosing if s is site or s.is_entangled][:_MAX_PROOFS_PER_EDIT]
+        answer = None
+        for context in dict.fromkeys([*worth_asking, self._walk.root]):
+            sender, receiver = _directed(context, narrowing)
+            rewrite = self._rewrites.get(context, TRUE) if narrowing else TRUE
+            if (context, narrowing) not in self._covered:
+                self._covered[context, narrowing] = covers(
+                    receiver.node, all_of(sender.node, rewrite), self._guard
+                )
+            answer = self._covered[context, narrowing] or covers(
+                receiver.node, all_of(sender.node, rewrite, goals[context]), self._guard
+            )
+            if answer:
+                break
+        return answer
+
+    @cached_property
+    def _rewrites(self) -> Mapping[Site, Node]:
+        return routes.as_old_callers_send(list(self._walk.sites.values()))
+
+
+def _directed(site: Site, narrowing: bool) -> tuple[View, View]:
+    """The revision that has the values in question, and the one that may refuse them."""
+    return (site.old, site.new) if narrowing else (site.new, site.old)
+
+
+def _outward(site: Site) -> Iterator[Site]:
+    """The site and those around it, along the way by which it was first reached."""
+    yield site
+    while not site.is_root:
+        site = site.routes[0].parent
+        yield site

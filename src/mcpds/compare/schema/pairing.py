@@ -1,0 +1,81 @@
+"""Decides which variants of a union are the same one, before and after.
+
+A wrong guess cannot hide a break, since what is left unpaired is judged too. It only names it worse.
+"""
+
+from collections.abc import Callable, Hashable
+
+from mcpds.compare.schema.spelling import spelling
+from mcpds.compare.schema.view import View
+from mcpds.contract import Field
+from mcpds.values import Json, canonical
+
+_MAX_COMPARISONS = 2500
+
+
+def tags(view: View) -> dict[str, tuple[str, Field[Json]]]:
+    """The properties that can only have one value."""
+    listed = ((name, View(view.at_key(name)).choices or {}) for name in sorted(view.names))
+    return {name: next(iter(choices.items())) for name, choices in listed if len(choices) == 1}
+
+
+def pair_variants(old: list[View], new: list[View]) -> list[tuple[View, View]]:
+    if len(old) == len(new) == 1:
+        return [(old[0], new[0])]
+    marks = {view: {name: key for name, (key, _) in tags(view).items()} for view in old + new}
+    likenesses: list[Callable[[View], Hashable]] = [
+        lambda view: tuple(canonical(spelling(node.raw)) for node in view.nodes[-1:]) + _outline(view, marks),
+        lambda view: _outline(view, marks),
+        lambda view: tuple(marks[view].items()) or view,
+        lambda view: tuple(sorted(view.declared)) or view,
+    ]
+    pairs: dict[View, View] = {}
+    for likeness in likenesses:
+        taken = set(pairs.values())
+        waiting: dict[Hashable, list[View]] = {}
+        for view in reversed(new):
+            if view not in taken:
+                waiting.setdefault(likeness(view), []).append(view)
+        for view in old:
+            if view not in pairs and (found := waiting.get(likeness(view))):
+                pairs[view] = found.pop()
+    left = [view for view in old if view not in pairs]
+    if len(left) * len(new) <= _MAX_COMPARISONS:
+        _pair_by_overlap(left, new, marks, pairs)
+    return list(pairs.items())
+
+
+def _outline(view: View, marks: dict[View, dict[str, str]]) -> tuple[Hashable, ...]:
+    return (
+        view.types,
+        tuple(marks[view].items()),
+        frozenset(view.declared),
+        frozenset(view.holders) - _SPELLING,
+    )
+
+
+_SPELLING = {"$ref", "allOf", "anyOf", "oneOf"}
+
+
+def _pair_by_overlap(
+    left: list[View], new: list[View], marks: dict[View, dict[str, str]], pairs: dict[View, View]
+) -> None:
+    def overlap(pair: tuple[View, View]) -> float:
+        one, other = (view.declared.keys() for view in pair)
+        return len(one & other) / (len(one | other) or 1)
+
+    def admits_tags(one: View, other: View) -> bool:
+        listed = ((key, View(other.at_key(name)).choices) for name, key in marks[one].items())
+        return all(choices is None or key in choices for key, choices in listed)
+
+    candidates = [
+        (one, other) for one in left for other in new if overlap((one, other)) and admits_tags(one, other)
+    ]
+    for one, other in sorted(candidates, key=overlap, reverse=True):
+        # Tagged variants can also be folded into one object that has the properties of them all.
+        is_folded = marks[one] and not marks[other] and one.declared.keys() <= other.declared.keys()
+        if one not in pairs and (is_folded or other not in pairs.values()):
+            pairs[one] = other
+    spare = [view for view in left if view not in pairs], [view for view in new if view not in pairs.values()]
+    if all(len(views) == 1 and not views[0].declared for views in spare):
+        pairs[spare[0][0]] = spare[1][0]

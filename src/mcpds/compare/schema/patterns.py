@@ -1,0 +1,59 @@
+"""Strings that are likely to match a pattern, the plainest first and the same on every run."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+from rstr.xeger import Xeger
+
+_ROUNDS = 60
+_MAX_DRAWS = 20_000
+_LONG_RUN = 300
+
+
+class _Draws(Random):
+    """Takes the plainest choices in the first rounds, and bolder ones in the later."""
+
+    def __init__(self, wanted_length: int) -> None:
+        super().__init__(0)
+        self.round = 0
+        self._wanted_length, self._drawn = wanted_length, 0
+
+    def choice(self, options: Sequence[Any]) -> Any:  # type: ignore[override]
+        self._drawn += 1
+        if self._drawn > _MAX_DRAWS:
+            raise OverflowError
+        if isinstance(options[0], str):  # They may come in the order of a set, which differs between runs.
+            options = sorted(options[:200], key=lambda c: (not c.islower(), not c.isalnum(), c <= " ", c))
+        return options[0] if self.round < 3 else super().choice(options)
+
+    def randint(self, low: int, high: int) -> int:
+        self._drawn += low // 2
+        if self._drawn > _MAX_DRAWS:
+            raise OverflowError
+        if self.round < 3:
+            wanted = (1, 0, self._wanted_length)[self.round]
+        elif self.round % 10 == 9:
+            wanted = low + _LONG_RUN
+        else:
+            wanted = super().randint(low, low + self.round // 6 + 1)
+        return min(max(low, min(wanted, _MAX_DRAWS)), high)
+
+
+@lru_cache(maxsize=256)
+def matching(pattern: str, wanted_length: int) -> list[str]:
+    # Python has no names for Unicode classes, and marks named groups in its own way.
+    readable = re.sub(r"\(\?<(?=\w)", "(?P<", re.sub(r"\\p\{(\w+)\}", _class_member, pattern))
+    draws, found = _Draws(wanted_length), []
+    with suppress(re.error, OverflowError, LookupError, ValueError), warnings.catch_warnings(action="ignore"):
+        for draws.round in range(_ROUNDS):
+            found.append(Xeger(draws, star_plus_limit=_MAX_DRAWS).xeger(readable))
+    return list(dict.fromkeys(found[:3] + sorted(found[3:], key=len)))
+
+
+def _class_member(match: re.Match[str]) -> str:
+    return "A" if match[1] == "Lu" else "1" if match[1].startswith("N") else "a"

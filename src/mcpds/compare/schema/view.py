@@ -1,0 +1,211 @@
+"""All that a schema says about the value at one place, however it is spread over `$ref` and `allOf`."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from mcpds.contract import Field
+from mcpds.schemas.keywords import ALL_TYPES, UNIONS, type_of
+from mcpds.schemas.node import OPAQUE, TRUE, Node, all_of
+from mcpds.schemas.regex import matches
+from mcpds.values import Json
+
+Applicator = tuple[Node, str]
+"""A keyword of one node that offers cases, such as its `anyOf` or its `if`."""
+
+_JOINS = ("$ref", "$dynamicRef", "allOf")
+_CONDITIONS = ("then", "else", "dependentSchemas")
+_EVALUATE_BY_CASE = frozenset({*UNIONS, "if", "dependentSchemas", "contains", OPAQUE})
+
+
+class KeyRule(NamedTuple):
+    """One node's word on the keys of an object."""
+
+    properties: dict[str, Node]
+    patterns: dict[str, Node]
+    rest: Node | None
+
+
+class ItemRule(NamedTuple):
+    prefix: list[Node]
+    rest: Node | None
+
+
+def joined(roots: Iterable[Node], through: tuple[str, ...] = _JOINS) -> list[Node]:
+    """The roots and all that applies together with them, outermost first."""
+    nodes = list(dict.fromkeys(roots))
+    seen = set(nodes)
+    for node in nodes:
+        for keyword in through:
+            if keyword in node.keywords:
+                fresh = [child for child in dict.fromkeys(node.children(keyword)) if child not in seen]
+                seen.update(fresh)
+                nodes += fresh
+    return nodes
+
+
+class View:
+    """A conjunction of nodes."""
+
+    def __init__(
+        self,
+        roots: tuple[Node, ...],
+        pointer: str = "",
+        chosen: frozenset[Applicator] = frozenset(),
+        ignored: frozenset[Applicator] = frozenset(),
+    ) -> None:
+        """`pointer` stands in where there is no root. Of the `chosen` applicators, one case is among the
+        roots already; the `ignored` ones are dealt with elsewhere."""
+        self.roots, self.chosen, self.ignored = roots, chosen, ignored
+        self.pointer = roots[0].pointer or pointer if roots else pointer
+        self.nodes = joined(roots)
+        self.holders: dict[str, list[Node]] = {}
+        for node in self.nodes:
+            for keyword in node.keywords:
+                self.holders.setdefault(keyword, []).append(node)
+        self.types = ALL_TYPES.intersection(*self.values("type"))
+        self.choices = self._choices()
+        if self.choices is not None:
+            self.types &= {type_of(choice.value) for choice in self.choices.values()}
+
+    def values(self, keyword: str) -> list[Any]:
+        return [node.keywords[keyword] for node in self.holders.get(keyword, ())]
+
+    def _choices(self) -> dict[str, Field[Json]] | None:
+        if "enum" not in self.holders:
+            return None
+        first, *others = sorted(self.values("enum"), key=len)
+        return {key: choice for key, choice in first.items() if all(key in other for other in others)}
+
+    def choosing(self, applicators: Iterable[Applicator], case: Node) -> "View":
+        return View((*self.roots, case), self.pointer, self.chosen.union(applicators), self.ignored)
+
+    def ignoring(self, applicators: Iterable[Applicator], *more: Node) -> "View":
+        return View((*self.roots, *more), self.pointer, self.chosen, self.ignored.union(applicators))
+
+    def unsettled(self, *keywords: str) -> list[Applicator]:
+        found = ((node, keyword) for keyword in keywords for node in self.holders.get(keyword, ()))
+        return [entry for entry in found if entry not in self.chosen and entry not in self.ignored]
+
+    def written(self, keyword: str | None = None) -> Field[Json]:
+        """A keyword, or the whole schema, as it stands in the document."""
+        if keyword is None:
+            return Field(self.roots[0].raw if self.roots else None, self.pointer)
+        return written(self.holders.get(keyword, ()), keyword, self.pointer)
+
+    @property
+    def node(self) -> Node:
+        return all_of(*self.roots)
+
+    @property
+    def key(self) -> object:
+        """Equal for views that reach the same nodes by different ways."""
+        speaking = (
+            node
+            for node in self.nodes
+            if node.notes or any(k not in _JOINS and (node, k) not in self.chosen for k in node.keywords)
+        )
+        return tuple(speaking), self.ignored
+
+    @cached_property
+    def notes(self) -> dict[str, list[Field[Json]]]:
+        notes: dict[str, list[Field[Json]]] = {}
+        for node in self.nodes:
+            for keyword, note in node.notes.items():
+                notes.setdefault(keyword, []).append(note)
+        return notes
+
+    @cached_property
+    def required(self) -> dict[str, Node]:
+        return {name: node for node in self.holders.get("required", ()) for name in node.keywords["required"]}
+
+    @cached_property
+    def declared(self) -> dict[str, Node]:
+        """The properties declared here, always or under a condition."""
+        return _declarations(joined(self.nodes, _JOINS + _CONDITIONS))
+
+    @cached_property
+    def mentioned(self) -> dict[str, Node]:
+        """Those, and the ones in the branches of unions that have not been chosen from."""
+        unions = ((node, keyword) for keyword in UNIONS for node in self.holders.get(keyword, ()))
+        branches = [b for node, k in unions if (node, k) not in self.chosen for b in node.children(k)]
+        if not branches:
+            return self.declared
+        return _declarations(joined(branches, _JOINS + _CONDITIONS + UNIONS)) | self.declared
+
+    @cached_property
+    def names(self) -> dict[str, None]:
+        """The keys that a `properties` here speaks of, if only to forbid them."""
+        return dict.fromkeys(name for properties in self.values("properties") for name in properties)
+
+    @cached_property
+    def key_rules(self) -> list[KeyRule]:
+        rules = [
+            KeyRule(k.get("properties", {}), k.get("patternProperties", {}), k.get("additionalProperties"))
+            for k in (node.keywords for node in self.nodes)
+            if "properties" in k or "patternProperties" in k or "additionalProperties" in k
+        ]
+        for rest, scope in self._unevaluated("unevaluatedProperties", "additionalProperties"):
+            patterns = [pattern for held in scope.values("patternProperties") for pattern in held]
+            rules.append(KeyRule(dict.fromkeys(scope.names, TRUE), dict.fromkeys(patterns, TRUE), rest))
+        return rules
+
+    @cached_property
+    def item_rules(self) -> list[ItemRule]:
+        rules = [
+            ItemRule(k.get("prefixItems", []), k.get("items"))
+            for k in (node.keywords for node in self.nodes)
+            if "prefixItems" in k or "items" in k
+        ]
+        for rest, scope in self._unevaluated("unevaluatedItems", "items"):
+            rules.append(ItemRule([TRUE] * max(map(len, scope.values("prefixItems")), default=0), rest))
+        return rules
+
+    def _unevaluated(self, keyword: str, catch_all: str) -> Iterator[tuple[Node, "View"]]:
+        """Where it does not depend on the value, `unevaluated*` is a catch-all with a wider sight."""
+        for node in self.holders.get(keyword, ()):
+            scope = View((node,))
+            leaves_nothing = catch_all in scope.holders or len(scope.holders[keyword]) > 1
+            if not leaves_nothing and _EVALUATE_BY_CASE.isdisjoint(scope.holders):
+                yield node.keywords[keyword], scope
+
+    @property
+    def has_hidden_rules(self) -> bool:
+        """Whether an `unevaluated*` says more than `key_rules` and `item_rules` do."""
+        holders = (*self.holders.get("unevaluatedProperties", ()), *self.holders.get("unevaluatedItems", ()))
+        return any(not _EVALUATE_BY_CASE.isdisjoint(View((node,)).holders) for node in holders)
+
+    def at_key(self, name: str) -> tuple[Node, ...]:
+        nodes: list[Node] = []
+        for properties, patterns, rest in self.key_rules:
+            own = [properties[name]] if name in properties else []
+            if patterns:
+                own += [node for pattern, node in patterns.items() if matches(pattern, name)]
+            nodes += own or ([rest] if rest else [])
+        return tuple(node for node in nodes if node is not TRUE)
+
+    def at_index(self, index: int) -> tuple[Node, ...]:
+        nodes = (prefix[index] if index < len(prefix) else rest for prefix, rest in self.item_rules)
+        return tuple(node for node in nodes if node and node is not TRUE)
+
+    @property
+    def prefix_length(self) -> int:
+        return max((len(rule.prefix) for rule in self.item_rules), default=0)
+
+
+def written(holders: Iterable[Node], keyword: str, parent: str) -> Field[Json]:
+    """A keyword as it stands in the first of the nodes, or its absence from the parent."""
+    for node in holders:
+        if isinstance(node.raw, dict) and keyword in node.raw:
+            return Field(node.raw[keyword], f"{node.pointer}/{keyword}")
+        return Field(node.raw, node.pointer or parent)
+    return Field(None, parent)
+
+
+def _declarations(nodes: list[Node]) -> dict[str, Node]:
+    declared: dict[str, Node] = {}
+    for node in nodes:
+        for name, schema in node.keywords.get("properties", {}).items():
+            if schema.raw is not False:
+                declared.setdefault(name, schema)
+    return declared

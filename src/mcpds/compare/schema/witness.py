@@ -1,0 +1,61 @@
+"""Finds a whole value that shows a break, and checks it against both schemas as they are written."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+
+from mcpds.compare.schema.prove import difference
+from mcpds.compare.schema.samples import ExhaustedError, Sampler
+from mcpds.contract import Schema
+from mcpds.schemas.graph import read
+from mcpds.schemas.guard import Guard
+from mcpds.schemas.judge import Judge
+from mcpds.schemas.node import Node, all_of, negation
+from mcpds.values import Json
+
+_STEPS_PER_SEARCH = 30_000
+_STEPS_PER_SCHEMA = 400_000
+_TRIES = 12
+_DEPTH_BEYOND_THE_EDIT = 16
+
+
+class Witnesses:
+    """Each method gives a list of one witness, or of none: null could be a witness itself."""
+
+    def __init__(self, sender: Node, receiver: Node, examples: Sequence[Json], guard: Guard) -> None:
+        self._sender, self._receiver, self._examples, self._guard = sender, receiver, examples, guard
+        self._steps = _STEPS_PER_SCHEMA
+
+    def at_first_sight(self, goal: Node, depth: int) -> list[Json]:
+        """One of the spec's own examples that meets the goal, or else one of the plainest values that do."""
+        for example in filter(self._breaks, self._examples):
+            if Judge(goal, self._guard).accepts(example):
+                return [example]
+        return self._search(depth, goal, self._sender)
+
+    def by_search(self, goal: Node, depth: int) -> list[Json]:
+        """For when the plainest values slip through the receiver by another way."""
+        remainder = difference(self._receiver, all_of(self._sender, goal), self._guard)
+        found = (
+            [] if remainder is None else self._search(depth, read(Schema(remainder, "")), goal, self._sender)
+        )
+        return found or self._search(depth, goal, self._sender, negation(self._receiver))
+
+    def _search(self, depth: int, *nodes: Node) -> list[Json]:
+        allowance = min(_STEPS_PER_SEARCH, self._steps)
+        sampler = Sampler(self._guard, allowance, depth + _DEPTH_BEYOND_THE_EDIT)
+        found: list[Json] = []
+        with suppress(ExhaustedError):
+            tries: Iterator[Json] = islice(sampler.values(*nodes), _TRIES)
+            found += islice(filter(self._breaks, tries), 1)
+        self._steps -= allowance - max(sampler.steps, 0)
+        return found
+
+    def _breaks(self, value: Json) -> bool:
+        sender, receiver = self._judges
+        return receiver.accepts(value) is False and sender.accepts(value) is True
+
+    @cached_property
+    def _judges(self) -> tuple[Judge, Judge]:
+        return Judge(self._sender, self._guard), Judge(self._receiver, self._guard)
