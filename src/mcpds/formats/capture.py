@@ -79,10 +79,10 @@ def read(document: Json) -> Contract:
     root.ignore(*_NOT_CONTRACT)
     meta = root.raw.get("_meta")
     if isinstance(meta, dict) and _MODERN_SERVER_INFO in meta and "serverInfo" not in root.raw:
-        identity = root.nested("_meta", "meta.").take(_MODERN_SERVER_INFO, dict, {})
+        parent, key = root.nested("_meta", "meta."), _MODERN_SERVER_INFO
     else:
-        identity = root.take("serverInfo", dict, {})
-    server = server_fields(root, root.within(identity, "server."))
+        parent, key = root, "serverInfo"
+    server = server_fields(root, root.within(parent.take(key, dict, {}), "server."))
     supported, target = root.texts("supportedVersions"), root.take("protocolVersion", str, None)
     contract = Contract(
         pointer=pointer,

@@ -1,4 +1,4 @@
-"""What each format can state. Two revisions are compared only in what both can."""
+"""What each format can state. Revisions in two formats are compared only in what both can."""
 
 from typing import Literal, TypeAlias
 
@@ -10,30 +10,32 @@ _DESIGNS: tuple[Family, ...] = ("mcpds", *_DESCRIPTIONS)
 
 _STATED_BY: dict[tuple[Family, ...], tuple[str, ...]] = {
     (*_DESIGNS, "capture"): (
-        *("protocol revisions", "capabilities"),
+        *("protocol revisions", "capabilities", "server.capabilities"),
         *("tools", "resources", "resource templates", "prompts"),
     ),
     (*_DESIGNS, "registry"): ("transports",),
-    _DESIGNS: ("auth", "extensions", "deprecations", "server.license"),
+    _DESIGNS: ("stdio transports", "auth", "extensions", "deprecations", "server.license"),
     ("mcpds", "mcpdesc", "capture"): ("instructions",),
-    ("mcpds", "mcpdesc"): ("client requirements", "tool.examples"),
-    ("mcpds", "registry"): ("transport variables", "packages", "server.repository", "server.packaging.meta"),
-    ("mcpds",): ("template parameters", "transport features", "server.authors"),
+    ("mcpds", "mcpdesc"): ("client requirements",),
+    ("mcpds", "capture"): ("server.meta",),
+    ("mcpds", "registry"): ("transport variables", "packages", "server.repository", "server.packaging"),
+    ("mcpds",): (
+        *("template parameters", "transport features", "auth.env", "auth.resourceMetadataUrl"),
+        *("server.authors", "server.auth", "server.server.meta", "tool.examples"),
+    ),
     _DESCRIPTIONS: (
-        "launch commands",
+        *("launch commands", "transport security", "auth.http", "auth.apiKey", "auth.openIdConnect"),
         *("server.id", "server.contact", "server.license.url", "server.tags"),
         *(f"{kind}.tags" for kind in _PRIMITIVES),
     ),
     ("mcpdesc",): (
-        *("server.components", "tool.interactionExamples"),
-        *("template.completionExamples", "prompt.completionExamples"),
-        *("resource.examples", "template.examples", "prompt.examples"),
-        *(f"{kind}.elicitations" for kind in _PRIMITIVES),
+        *("primitive security", "required scopes", "server.components"),
+        *("tool.interactionExamples", "template.completionExamples", "prompt.completionExamples"),
+        *(f"{kind}.{detail}" for kind in _PRIMITIVES for detail in ("named examples", "elicitations")),
     ),
 }
 
 
 def silent_on(family: Family) -> frozenset[str]:
-    return frozenset(
-        part for families, parts in _STATED_BY.items() if family not in families for part in parts
-    )
+    unstated = (parts for families, parts in _STATED_BY.items() if family not in families)
+    return frozenset(part for parts in unstated for part in parts)

@@ -60,11 +60,14 @@ class PrimitiveReader:
     def _common(self, fields: Fields, kind: str) -> dict[str, Any]:
         """Call it last, as it gathers the details."""
         scope, security, client_requirements = self.conditions(fields, kind)
+        has_note = isinstance(fields.raw.get("deprecated"), str)  # A note stays among the details.
         return {
             "pointer": fields.pointer,
             "raw": fields.raw,
             "name": fields.any("name").value,
-            "deprecated": fields.take("deprecated", bool, False),
+            "deprecated": Field(False, fields.pointer)
+            if has_note
+            else fields.take("deprecated", bool, False),
             "scope": scope,
             "security": security,
             "client_requirements": client_requirements,
@@ -147,7 +150,7 @@ def capabilities(declared: Fields, scope: Scope = None) -> Iterator[Capability]:
 
 
 def flags(group: Fields, path: str = "", *, settings: bool = False) -> Iterator[tuple[str, Field[Json]]]:
-    """Everything that is `true` or an object, at any depth, by dotted path. With `settings`, other values too."""
+    """What is `true` or an object, at any depth, by dotted path. With `settings`, other values too."""
     for key in group.left():
         value = group.raw[key]
         if key.startswith("x-") and path.removesuffix(".") not in _NAMESPACES:

@@ -1,4 +1,4 @@
-"""Protocol revisions in 0.8 and later: scopes must nest, and a field must exist in each that it applies to."""
+"""Protocol revisions in 0.8 and later: scopes must nest, and a field must exist in all of its scope."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -117,7 +117,7 @@ def _transport_flaws(contract: Contract) -> Iterator[Flaw]:
             message = f"The sse transport is deprecated since {MARCH_2025}. Prefer streamable-http."
             yield Flaw("deprecated-transport", transport.type.pointer, message, "warning")
     if contract.transports and uncovered:
-        message = f"No transport serves protocol revision {min(uncovered)}. Add it to a transport's protocolVersions."
+        message = f"No transport serves protocol revision {min(uncovered)}. Add it to one's protocolVersions."
         yield Flaw("revision-scope", "/transports", message)
 
 
@@ -130,7 +130,7 @@ def _capability_flaws(contract: Contract) -> Iterator[Flaw]:
         extensions = {"/extensions": _Lifetime(JULY_2026)}
         yield from checks.as_warnings(_undefined(entry.raw, entry.pointer, extensions, revisions))
         if overlap := covered.intersection(revisions):
-            message = f"An earlier entry already has the capabilities of {min(overlap)}. Merge the two, or narrow one."
+            message = f"An earlier entry covers {min(overlap)} too. Merge the two, or narrow one."
             yield Flaw("revision-scope", entry.pointer, message)
         covered.update(revisions)
 

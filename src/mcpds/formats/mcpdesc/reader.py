@@ -98,7 +98,7 @@ class _Reader(PrimitiveReader):
         """Details hold what their references stand for, so that moving it into `components` is no change."""
         if examples := self._components.examples(primitive, kind):
             inlined = {name: example.value for name, example in examples.items()}
-            primitive.keep("examples", Field(inlined, primitive.any("examples").pointer))
+            primitive.keep("named examples", Field(inlined, primitive.any("examples").pointer))
         if isinstance(primitive.raw.get("elicitations"), list):
             listed, pointer = primitive.any("elicitations")
             entries = [

@@ -1,0 +1,51 @@
+"""MCPDS as the registry's server.json, by the projection rule of its section 10."""
+
+import json
+
+from mcpds.contract import Contract
+from mcpds.formats.distribution import REMOTE_TYPES
+from mcpds.formats.registry import SCHEMA_URL
+from mcpds.values import Json, join, split
+
+DISPLAY_FIELDS = ("title", "websiteUrl", "icons")
+"""What the registry also has a place for, though the projection rule does not ask for it."""
+
+
+def project(contract: Contract) -> dict[str, Json]:
+    """A new value, for a valid MCPDS contract. The registry's own limits are not checked."""
+    server, packaging = contract.raw["server"], contract.raw.get("packaging") or {}
+    entry = {
+        key: server.get(key) for key in ("name", "description", "version", *DISPLAY_FIELDS, "repository")
+    }
+    entry["packages"] = packaging.get("packages")
+    entry["remotes"] = [
+        {key: transport.raw.get(key) or None for key in ("type", "url", "headers", "variables")}
+        for transport in contract.transports
+        if transport.type.value in REMOTE_TYPES
+    ]
+    fields = {"$schema": SCHEMA_URL} | _in_registry_form(entry) | {"_meta": packaging.get("meta")}
+    return {key: value for key, value in fields.items() if value}
+
+
+def origin(pointer: str, contract: Contract) -> str:
+    """Where a place in the projection comes from."""
+    match split(pointer):
+        case ["packages", *_]:
+            return "/packaging" + pointer
+        case ["_meta", *rest]:
+            return join("/packaging/meta", *rest)
+        case ["remotes", index, *rest]:
+            remotes = [transport for transport in contract.transports if transport.type.value in REMOTE_TYPES]
+            return join(remotes[int(index)].pointer, *rest)
+    return "/server" + pointer
+
+
+def _in_registry_form(value: Json, key: str = "") -> Json:
+    """The registry has no nulls, and takes an input's values as text alone."""
+    if isinstance(value, dict):
+        return {name: _in_registry_form(held, name) for name, held in value.items() if held is not None}
+    if isinstance(value, list):
+        return [_in_registry_form(item, key) for item in value]
+    return (
+        json.dumps(value) if key in ("default", "value", "choices") and not isinstance(value, str) else value
+    )

@@ -1,0 +1,95 @@
+"""The registry's server.json for an MCPDS spec. It is meant to be published, so it holds no secret."""
+
+import json
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mcpds.errors import McpdsError
+from mcpds.formats import registry
+from mcpds.formats.explain import Flaw, diagnose, label
+from mcpds.formats.load import Spec
+from mcpds.formats.projection import DISPLAY_FIELDS, origin, project
+from mcpds.pipeline.validate import load_named
+from mcpds.policy.credentials import is_credential_name, is_placeholder, mask_urls
+from mcpds.policy.redaction import Redactor
+from mcpds.report import Diagnostic
+from mcpds.sources.revisions import Workspace
+from mcpds.values import Json, join, split
+
+
+class Exported(NamedTuple):
+    text: str
+    warnings: tuple[str, ...]
+    """What was left out, each with its place in the spec."""
+
+
+def export(file: str | os.PathLike[str], *, cwd: str | os.PathLike[str] | None = None) -> Exported:
+    """Raises McpdsError if the spec is invalid, or has something that the registry refuses."""
+    spec = load_named(Workspace(cwd), os.fspath(file))
+    _refuse(spec, list(spec.diagnostics))
+    contract, document = spec.contract, spec.document
+    assert contract
+    assert document
+    if "mcpds" not in document.value:
+        raise McpdsError(f"{spec.name} is {contract.format}. Only MCPDS has what a server.json needs.")
+    entry = project(contract)
+    flaws = [*_withhold_secrets(entry, "", secret=False), *_fit_registry(entry)]
+    found = diagnose(document, (flaw._replace(pointer=origin(flaw.pointer, contract)) for flaw in flaws))
+    _refuse(spec, found)
+    return Exported(json.dumps(entry, indent=2, ensure_ascii=False) + "\n", _lines(spec, found))
+
+
+def _refuse(spec: Spec, found: list[Diagnostic]) -> None:
+    if errors := [entry for entry in found if entry.severity == "error"]:
+        raise McpdsError("\n".join([f"{spec.name} cannot be exported.", *_lines(spec, errors)]))
+
+
+def _lines(spec: Spec, found: list[Diagnostic]) -> tuple[str, ...]:
+    redactor = Redactor(spec.document.value if spec.document else None)
+    return tuple(
+        f"{spec.name}:{entry.location.line}:{entry.location.column}: {redactor.text(entry.message)}"
+        for entry in found
+    )
+
+
+def _fit_registry(entry: dict[str, Json]) -> Iterator[Flaw]:
+    """What the registry refuses. A field that is only for display is dropped; anything else is an error."""
+    for flaw in list(registry.check(registry.read(entry))):
+        field = "".join(split(flaw.pointer)[:1])
+        message = f"In the registry, {flaw.message}"
+        if field in DISPLAY_FIELDS:
+            entry.pop(field, None)
+            yield flaw._replace(message=f"{message} So '{field}' is left out.", severity="warning")
+        else:
+            yield flaw._replace(message=message)
+
+
+def _withhold_secrets(value: Json, pointer: str, *, secret: bool, name: str = "") -> Iterator[Flaw]:
+    """Drop the values of secret inputs. A credential within a URL cannot be dropped, so it is an error."""
+    if isinstance(value, str) and mask_urls(value) != value:
+        yield Flaw(
+            "secret", pointer, f"{label(pointer)} has a credential in a URL. Use a {{variable}} for it."
+        )
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _withhold_secrets(item, join(pointer, index), secret=secret)
+    elif isinstance(value, dict):
+        if not pointer.startswith("/_meta"):
+            name = str(value.get("name") or value.get("valueHint") or name)
+            secret = value.get("isSecret", secret or (pointer != "" and is_credential_name(name))) is True
+        for key in [key for key in ("value", "default", "choices") if secret and _is_literal(value, key)]:
+            del value[key]
+            message = f"The {key} of {name!r} is left out as a secret. If it is none, set `isSecret: false`."
+            yield Flaw("secret", join(pointer, key), message, "warning")
+        for key, held in value.items():
+            yield from _withhold_secrets(held, join(pointer, key), secret=secret, name=key)
+
+
+def _is_literal(setting: dict[str, Json], key: str) -> bool:
+    """Whether an input has a value of its own under a key, rather than a template for the user's."""
+    written, variables = setting.get(key), setting.get("variables")
+    if not isinstance(written, str):
+        return isinstance(written, list)
+    uses_variable = isinstance(variables, dict) and any(f"{{{name}}}" in written for name in variables)
+    return bool(written) and not (uses_variable or is_placeholder(written))
