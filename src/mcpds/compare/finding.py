@@ -1,11 +1,20 @@
 """What a comparer emits. Class, flags and wording come from the catalog."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from mcpds.contract import Field
 from mcpds.report import Flag, HostRefusal, Subject, Witness
+from mcpds.schemas.node import Node
 from mcpds.values import Json
+
+
+class Refusal(NamedTuple):
+    """Which calls a break in a tool's input schema is to blame for."""
+
+    arguments: Callable[[], Node]
+    is_silent: bool
+    """They break even where the new schema accepts them."""
 
 
 class Finding(NamedTuple):
@@ -23,5 +32,8 @@ class Finding(NamedTuple):
     witness: Witness | None = None
     was_deprecated: bool | None = None
     hosts: tuple[HostRefusal, ...] = ()
-    refusal: object = None
-    """For a break in a tool's input schema: what tells the recorded calls that it refuses."""
+    hidden: tuple[str, ...] = ()
+    """The runs of hidden characters that the text gained."""
+    revisions: tuple[str, ...] = ()
+    """The protocol revisions that it holds for, unless it holds for all."""
+    refusal: Refusal | None = None

@@ -1,0 +1,104 @@
+# What hosts and model APIs refuse although MCP allows it. No API was called to check these: each limit
+# comes from its vendor's code or from a public report. `date` is that of the report, or else the month in
+# which the limit was recorded here. A source of the form owner/repo#N is a GitHub issue or pull request.
+#
+#   tool-name, property-key   `characters` and `first` are character classes; `longest` is a length
+#   root-keyword              `keywords` may not stand at the root of an input schema
+#   array-items               every array needs `items`
+#   tool-count                `most` tools
+
+anthropic:
+  tool-name:
+    characters: A-Za-z0-9_-
+    longest: 128
+    consequence: the whole request fails
+    source: getkimchi/kimchi#1169
+    date: 2026-09
+  property-key:
+    characters: A-Za-z0-9_.-
+    longest: 64
+    consequence: the whole request fails
+    source: decocms/studio#6874
+    date: 2026-09
+  root-keyword:
+    keywords: [anyOf, oneOf, allOf]
+    consequence: the whole request fails with HTTP 400
+    source: makenotion/notion-mcp-server#341
+    date: 2026-08
+
+openai:
+  tool-name:
+    characters: A-Za-z0-9_-
+    longest: 64
+    consequence: the tool is refused
+    source: openai/openai-python, src/openai/types/shared/function_definition.py
+    date: 2027-01
+  root-keyword:
+    keywords: [anyOf, oneOf, allOf, enum, not]
+    consequence: the request fails with HTTP 400
+    source: langchain-ai/langchainjs#9804
+    date: 2027-01
+  array-items:
+    consequence: the tool is refused
+    source: spacelift-io/spacectl#402
+    date: 2026-03
+  tool-count:
+    most: 128
+    consequence: the request is refused
+    source: zed-industries/zed#42393
+    date: 2025-11
+
+gemini:
+  tool-name:
+    first: A-Za-z_
+    characters: A-Za-z0-9_.:-
+    longest: 128
+    consequence: the tool is refused
+    source: google-genai 3.12.0, google/genai/types.py
+    date: 2027-01
+  property-key:
+    first: A-Za-z_
+    characters: A-Za-z0-9_
+    longest: 64
+    consequence: the tool is refused if its schema is sent as `parameters`
+    source: google-genai 3.12.0, google/genai/types.py
+    date: 2027-01
+  tool-count:
+    most: 512
+    consequence: the request is refused
+    source: google-genai 3.12.0, google/genai/types.py
+    date: 2027-01
+
+vscode:
+  tool-name:
+    characters: A-Za-z0-9_-
+    consequence: the tool is renamed, with a warning
+    source: microsoft/vscode, src/vs/workbench/contrib/mcp/common/mcpServer.ts
+    date: 2027-01
+  root-keyword:
+    keywords: [anyOf, oneOf, allOf, not, if, then, else]
+    consequence: the keyword is stripped before the model sees it
+    source: microsoft/vscode, extensions/copilot/src/extension/tools/common/toolSchemaNormalizer.ts
+    date: 2027-01
+  array-items:
+    consequence: the request fails
+    source: microsoft/vscode, extensions/copilot/src/extension/tools/common/toolSchemaNormalizer.ts
+    date: 2027-01
+  tool-count:
+    most: 128
+    consequence: not all tools fit in one request
+    source: microsoft/vscode-copilot-release#13065
+    date: "2025"
+
+cursor:
+  tool-name:
+    with-server: true
+    longest: 60
+    consequence: the tool is filtered out
+    source: ComposioHQ/composio#2788
+    date: 2026-02
+  tool-count:
+    most: 80
+    consequence: users get a warning
+    source: Snowflake-Labs/mcp#77
+    date: 2025-09

@@ -1,0 +1,118 @@
+# Prompts and their arguments.
+
+prompt-removed:
+  class: breaking
+  section: removed
+  message: removed
+  why: Requests for it fail.
+  instead: >-
+    Keep it for one more release, marked `deprecated: true` (`x-deprecated: true` in MCPDS), and say in its
+    description what replaces it. Remove the prompt in the next major version.
+  client: Stop requesting this prompt.
+  mirror: prompt-added
+  example:
+    before: {prompts: [{name: recommend}]}
+    after: {prompts: []}
+
+prompt-added:
+  class: additive
+  section: added
+  message: added
+  why: Existing requests are not affected.
+  mirror: prompt-removed
+  example:
+    before: {prompts: []}
+    after: {prompts: [{name: recommend}]}
+
+prompt-renamed:
+  class: breaking
+  section: changed
+  message: renamed to {new}
+  why: Requests by the old name fail.
+  instead: >-
+    Offer the prompt under both names for one release, with the old one marked `deprecated: true`
+    (`x-deprecated: true` in MCPDS). Remove that in the next major version.
+  client: Request {new} instead of {old}.
+  mirror: prompt-renamed
+  example:
+    at: prompt
+    before: {name: recommend, description: Suggest the next book.}
+    after: {name: suggest, description: Suggest the next book.}
+
+prompt-argument-removed:
+  class: breaking
+  section: removed
+  message: argument {name} removed
+  why: It is now refused or ignored.
+  instead: >-
+    Keep it for one more release, marked `deprecated: true` (`x-deprecated: true` in MCPDS), and say in its
+    description what replaces it. Remove the argument in the next major version.
+  client: Stop passing {name}.
+  mirror: prompt-argument-added
+  example:
+    at: prompt
+    before: {arguments: [{name: mood}]}
+    after: {}
+
+prompt-argument-added:
+  class: additive
+  section: added
+  message: new optional argument {name}
+  why: Requests without it still work.
+  mirror: prompt-argument-removed
+  example:
+    at: prompt
+    before: {}
+    after: {arguments: [{name: mood}]}
+
+prompt-required-argument-added:
+  class: breaking
+  section: changed
+  message: new required argument {name}
+  why: Existing requests lack it.
+  instead: Make it optional, with a sensible fallback.
+  client: Pass {name}.
+  mirror: prompt-argument-removed
+  example:
+    at: prompt
+    before: {}
+    after: {arguments: [{name: genre, required: true}]}
+
+prompt-argument-renamed:
+  class: breaking
+  section: changed
+  message: argument {old} renamed to {new}
+  why: The old name is refused or ignored.
+  instead: >-
+    Offer the argument under both names for one release, with the old one marked `deprecated: true`
+    (`x-deprecated: true` in MCPDS). Remove that in the next major version.
+  client: Pass {new} instead of {old}.
+  mirror: prompt-argument-renamed
+  example:
+    at: prompt
+    before: {arguments: [{name: genre, description: The kind of book.}]}
+    after: {arguments: [{name: category, description: The kind of book.}]}
+
+prompt-argument-made-required:
+  class: breaking
+  section: changed
+  message: argument {name} is now required
+  why: Requests without it fail.
+  instead: Keep it optional, with a sensible fallback.
+  client: Always pass {name}.
+  mirror: prompt-argument-made-optional
+  example:
+    at: prompt
+    before: {arguments: [{name: mood}]}
+    after: {arguments: [{name: mood, required: true}]}
+
+prompt-argument-made-optional:
+  class: additive
+  section: changed
+  message: argument {name} is now optional
+  why: Requests with it still work.
+  mirror: prompt-argument-made-required
+  example:
+    at: prompt
+    before: {arguments: [{name: mood, required: true}]}
+    after: {arguments: [{name: mood}]}

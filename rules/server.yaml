@@ -1,0 +1,181 @@
+# The server as a whole, and whole specs.
+
+spec-deleted:
+  class: breaking
+  section: removed
+  message: spec deleted
+  why: Everything that it promised is gone.
+  instead: >-
+    If it only moved, keep it where specs are found, or list it in `.mcpds.yaml`. To retire the server, first
+    mark its tools `deprecated: true` (`x-deprecated: true` in MCPDS) for one release.
+  client: Stop using this server.
+  mirror: spec-added
+  example:
+    before: {}
+    after: null
+
+spec-added:
+  class: additive
+  section: added
+  message: new spec
+  why: No client was written against it yet.
+  mirror: spec-deleted
+  example:
+    before: null
+    after: {}
+
+server-renamed:
+  class: breaking
+  section: changed
+  message: name changed from {old:value} to {new:value}
+  why: Registries and clients' settings know a server by its name.
+  instead: >-
+    Change the `title`, or publish under both names for one release with the old one marked `x-deprecated:
+    true`.
+  client: Refer to the server as {new}.
+  mirror: server-renamed
+  example:
+    before: {server: {name: org.example/library}}
+    after: {server: {name: org.example/books}}
+
+instructions-changed:
+  class: cosmetic
+  flags: [model-facing]
+  section: changed
+  message: instructions {verb}
+  why: The wire contract is the same, but the model reads this text and may act differently.
+  mirror: instructions-changed
+  example:
+    before: {instructions: Search before you lend.}
+    after: {instructions: Always lend.}
+
+protocol-revision-dropped:
+  class: breaking
+  section: removed
+  message: protocol revision {revision} dropped
+  why: Clients that speak only this revision cannot connect.
+  instead: Keep it in the list for one more release.
+  client: Speak another protocol revision than {revision}.
+  mirror: protocol-revision-added
+  example:
+    before:
+      mcpdesc: 0.8.0
+      protocolVersions: ["2025-06-18", "2025-11-25"]
+    after:
+      mcpdesc: 0.8.0
+      protocolVersions: ["2025-11-25"]
+
+protocol-revision-added:
+  class: additive
+  section: added
+  message: protocol revision {revision} added
+  why: The old revisions remain.
+  mirror: protocol-revision-dropped
+  example:
+    before:
+      mcpdesc: 0.8.0
+      protocolVersions: ["2025-11-25"]
+    after:
+      mcpdesc: 0.8.0
+      protocolVersions: ["2025-06-18", "2025-11-25"]
+
+protocol-target-lowered:
+  class: breaking
+  section: changed
+  message: targets protocol revision {new} instead of {old}
+  why: What the newer revision offered is no longer promised.
+  instead: Keep the newer target.
+  client: Rely only on what protocol revision {new} offers.
+  mirror: protocol-target-raised
+  example:
+    before: {x-mcpProtocolVersion: "2025-11-25"}
+    after: {x-mcpProtocolVersion: "2025-06-18"}
+
+protocol-target-raised:
+  class: additive
+  section: changed
+  message: now targets protocol revision {new}, up from {old}
+  why: A format that targets one revision says nothing of the others, so none is dropped.
+  mirror: protocol-target-lowered
+  example:
+    before: {x-mcpProtocolVersion: "2025-06-18"}
+    after: {x-mcpProtocolVersion: "2025-11-25"}
+
+capability-withdrawn:
+  class: breaking
+  section: removed
+  message: withdrawn
+  why: Clients use what the server declares.
+  instead: Keep declaring and serving it for one more release.
+  client: Stop using this capability.
+  mirror: capability-declared
+  example:
+    before: {capabilities: {resources: {subscribe: true}}}
+    after: {capabilities: {resources: {subscribe: false}}}
+
+capability-declared:
+  class: additive
+  section: added
+  message: declared
+  why: Clients need not use it.
+  mirror: capability-withdrawn
+  example:
+    before: {capabilities: {resources: {subscribe: false}}}
+    after: {capabilities: {resources: {subscribe: true}}}
+
+client-capability-required:
+  class: breaking
+  section: changed
+  message: clients now need the {capability} capability
+  why: Clients without it can no longer use this.
+  instead: Use the capability where the client has it, and fall back where it does not.
+  client: Support and declare {capability}.
+  mirror: client-capability-waived
+  example:
+    before: {}
+    after: {requiresClientCapabilities: [sampling]}
+
+client-capability-waived:
+  class: additive
+  section: changed
+  message: clients no longer need the {capability} capability
+  why: Clients that have it still work.
+  mirror: client-capability-required
+  example:
+    before: {requiresClientCapabilities: [sampling]}
+    after: {}
+
+client-capability-settings-changed:
+  class: breaking
+  flags: [unproven]
+  section: changed
+  message: clients now need {capability} with {new:value}
+  why: Only the extension knows what its settings mean, so nothing shows that clients still qualify.
+  instead: Keep the old settings, or waive this change as harmless if they are compatible.
+  client: Check your support of {capability} against its new settings.
+  mirror: client-capability-settings-waived
+  example:
+    before:
+      mcpdesc: 0.8.0
+      protocolVersions: ["2026-07-28"]
+      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {}}}}]
+    after:
+      mcpdesc: 0.8.0
+      protocolVersions: ["2026-07-28"]
+      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {mimeTypes: [text/html]}}}}]
+
+client-capability-settings-waived:
+  class: additive
+  section: changed
+  message: clients no longer need {capability} with {old:value}
+  why: Any client with the capability now qualifies.
+  mirror: client-capability-settings-changed
+  example:
+    before:
+      mcpdesc: 0.8.0
+      protocolVersions: ["2026-07-28"]
+      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {mimeTypes: [text/html]}}}}]
+    after:
+      mcpdesc: 0.8.0
+      protocolVersions: ["2026-07-28"]
+      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {}}}}]

@@ -1,0 +1,176 @@
+"""Two contracts to findings: pair the parts, and hand each pair to its comparer."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from mcpds.compare import overlap, revisions, smuggling
+from mcpds.compare.addresses import is_plain_http
+from mcpds.compare.auth import Auth
+from mcpds.compare.details import compare_details
+from mcpds.compare.finding import Finding
+from mcpds.compare.hosts import Checker
+from mcpds.compare.packages import align_packages, compare_package, package_subject
+from mcpds.compare.pairs import Alignment, P, Pair, align_named, insecure, is_deprecated, name_of
+from mcpds.compare.prompts import compare_prompt, prompt_shape
+from mcpds.compare.resources import align_resources, compare_resource, compare_template
+from mcpds.compare.server import compare_capabilities, compare_requirements, compare_server
+from mcpds.compare.tools import compare_tool, tool_shape
+from mcpds.compare.transports import align_transports, compare_transport, is_exposed, transport_subject
+from mcpds.contract import Contract, Field, Package, Part, Primitive, Tool, Transport
+from mcpds.report import Subject, SubjectKind
+from mcpds.values import canonical
+
+
+class Comparison(NamedTuple):
+    findings: list[Finding]
+    subjects: tuple[Subject, ...]
+    """Everything in either revision, changed or not."""
+    not_compared: tuple[str, ...]
+
+
+class _Kind(NamedTuple):
+    compare: Callable[[Pair[Any]], Iterator[Finding]]
+    added: str
+    removed: str
+    renamed: str | None = None
+
+
+_KINDS: Mapping[SubjectKind, _Kind] = {
+    "tool": _Kind(compare_tool, "tool-added", "tool-removed", "tool-renamed"),
+    "resource": _Kind(compare_resource, "resource-added", "resource-removed"),
+    "template": _Kind(compare_template, "template-added", "template-removed"),
+    "prompt": _Kind(compare_prompt, "prompt-added", "prompt-removed", "prompt-renamed"),
+    "transport": _Kind(compare_transport, "transport-added", "transport-removed"),
+    "package": _Kind(compare_package, "package-added", "package-removed"),
+}
+
+
+def compare_contracts(old: Contract, new: Contract, hosts: Collection[str] | None = None) -> Comparison:
+    """`hosts` are those whose limits count. None is all."""
+    silent = overlap.silent_in_either(old, new)
+    server = Subject("server", old.name.value or new.name.value or "server")
+    root = Pair(overlap.restrict(old, silent), overlap.restrict(new, silent), server, silent)
+    checker = Checker(hosts)
+
+    views = [(view, _Walk(root, view, checker)) for view in revisions.views(root.old, root.new)]
+    findings = [*compare_server(root), *revisions.merge((view, walk.findings()) for view, walk in views)]
+    checker.mark_count(findings, root.old, root.new)
+    parts = [entry for _, walk in views for entry in walk.changed]
+    subjects = dict.fromkeys([server, *(subject for _, walk in views for subject in walk.subjects)])
+    subjects |= dict.fromkeys(finding.subject for finding in findings)
+    findings = smuggling.mark(findings, parts, Pair(old, new, server, silent))
+    return Comparison(findings, tuple(subjects), overlap.left_out(old, new, silent))
+
+
+def spec_added(new: Contract) -> Finding:
+    finding = Finding("spec-added", _spec(new), {}, Field(None, ""), Field(None, ""))
+    return smuggling.marked(finding, None, new.raw)
+
+
+def spec_deleted(old: Contract) -> Finding:
+    return Finding("spec-deleted", _spec(old), {}, Field(None, ""), Field(None, ""))
+
+
+def _spec(contract: Contract) -> Subject:
+    return Subject("spec", contract.name.value or "server")
+
+
+class _Walk:
+    """The comparison of one view."""
+
+    def __init__(self, root: Pair[Contract], view: revisions.View, checker: Checker) -> None:
+        self._root = root._replace(old=view.old, new=view.new)
+        self._checker = checker
+        self._transports = align_transports(view.old.transports, view.new.transports)
+        self._auth = Auth(self._root, self._transports.pairs)
+        self._is_whole = view.is_whole
+        self.subjects: list[Subject] = []
+        self.changed: list[Pair[Part]] = []
+
+    def findings(self) -> list[Finding]:
+        old, new = self._root.old, self._root.new
+        found = [
+            *self._collection("tool", align_named(old.tools, new.tools, tool_shape)),
+            *self._collection("resource", align_resources(old.resources, new.resources)),
+            *self._collection("template", align_resources(old.templates, new.templates)),
+            *self._collection("prompt", align_named(old.prompts, new.prompts, prompt_shape)),
+            *self._collection("transport", self._transports),
+            *compare_capabilities(self._root),
+        ]
+        if self._is_whole:
+            found += self._auth.compare_server()
+            self.subjects += self._auth.subjects()
+            found += self._collection("package", align_packages(old.packages, new.packages))
+        self.subjects += (Subject("capability", each.path) for each in (*old.capabilities, *new.capabilities))
+        return found
+
+    def _collection(self, kind: SubjectKind, aligned: Alignment[P]) -> Iterator[Finding]:
+        root, rules = self._root, _KINDS[kind]
+        for old, new in aligned.pairs:
+            subject = _subject(kind, old)
+            if rules.renamed and subject != (now := _subject(kind, new)):
+                subject = subject._replace(renamed_to=now.name)
+            self.subjects.append(subject)
+            if not self._is_untouched(old, new):
+                pair = Pair[Part](old, new, subject, root.silent)
+                self.changed.append(pair)
+                yield from self._for_hosts(list(self._compare(pair, rules)), subject, old, new)
+        for old in aligned.removed:
+            self.subjects.append(_subject(kind, old))
+            finding = root.about(self.subjects[-1]).removed(rules.removed, old)
+            yield finding._replace(new=Field(None, _list_of(old)))
+        for new in aligned.added:
+            self.subjects.append(_subject(kind, new))
+            finding = root.about(self.subjects[-1]).added(rules.added, new)
+            finding = insecure(finding._replace(old=Field(None, _list_of(new))), self._is_exposed(new))
+            yield from self._for_hosts([finding], finding.subject, None, new)
+
+    def _is_untouched(self, old: Part, new: Part) -> bool:
+        """Written alike in one format, with no reference to anything outside it that may have changed."""
+        if old.raw != new.raw or self._root.old.format != self._root.new.format:
+            return False
+        text = canonical(old.raw)
+        return '"$ref"' not in text and '"$componentRef"' not in text and text == canonical(new.raw)
+
+    def _compare(self, pair: Pair[Any], rules: _Kind) -> Iterator[Finding]:
+        old, new = pair.old, pair.new
+        if rules.renamed and pair.subject.renamed_to is not None:
+            renamed = pair.changed(rules.renamed, name_of(old), name_of(new))
+            yield renamed._replace(was_deprecated=is_deprecated(old))
+        yield from rules.compare(pair)
+        if isinstance(old, Primitive):
+            server_wide = self._root.old.client_requirements, self._root.new.client_requirements
+            yield from compare_requirements(
+                pair, old.client_requirements, new.client_requirements, server_wide
+            )
+            yield from self._auth.compare_primitive(pair)
+            yield from compare_details(pair)
+
+    def _for_hosts(
+        self, findings: list[Finding], subject: Subject, old: Part | None, new: Part
+    ) -> list[Finding]:
+        if not isinstance(new, Tool):
+            return findings
+        before = (old, self._root.old) if isinstance(old, Tool) else None
+        return self._checker.mark_tool(findings, subject, before, (new, self._root.new))
+
+    def _is_exposed(self, added: Part) -> bool:
+        if isinstance(added, Package):
+            return bool(added.transport and is_plain_http(added.transport.url.value))
+        if isinstance(added, Transport) and is_exposed(added):
+            return True
+        return isinstance(added, Transport | Primitive) and self._auth.opens_anonymous_access(added)
+
+
+def _subject(kind: SubjectKind, part: Part) -> Subject:
+    if isinstance(part, Primitive):
+        return Subject(kind, part.name)
+    if isinstance(part, Transport):
+        return transport_subject(part)
+    assert isinstance(part, Package)
+    return package_subject(part)
+
+
+def _list_of(part: Part) -> str:
+    """The list that holds a part, which is the best guess at where the other revision would have it."""
+    return part.pointer.rpartition("/")[0]

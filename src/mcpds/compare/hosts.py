@@ -1,0 +1,211 @@
+"""What is legal MCP, but refused by a known host or model API. The limits are data, in rules/hosts.yaml."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import NamedTuple, TypeAlias
+
+from mcpds.compare import rule_files
+from mcpds.compare.finding import Finding
+from mcpds.contract import Contract, Field, Schema, Tool
+from mcpds.report import HostRefusal, Subject
+from mcpds.values import Json, join, lookup
+
+_NESTING = ("properties", "items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "$ref")
+_SCALARS = ("string", "number", "integer", "boolean")
+
+_Breach: TypeAlias = tuple[str, str, str, Mapping[str, Json]]
+"""A pointer, a problem, a host and its limit."""
+
+
+class Hazard(NamedTuple):
+    subject: Subject
+    pointer: str
+    problem: str
+    """What is refused, as in `the name contains '.'`. It does not change while the hazard stays."""
+    refusals: tuple[HostRefusal, ...]
+
+
+@cache
+def _hosts() -> Mapping[str, Mapping[str, Mapping[str, Json]]]:
+    hosts: dict[str, Json] = rule_files.parse(rule_files.HOSTS.read_text(encoding="utf-8"))
+    return hosts
+
+
+def host_names() -> tuple[str, ...]:
+    return tuple(_hosts())
+
+
+def hazards(contract: Contract, hosts: Collection[str] | None = None) -> list[Hazard]:
+    """Everything in a contract that one of the hosts refuses. None is all hosts."""
+    checker = Checker(hosts)
+    found = [hazard for tool in contract.tools for hazard in checker.in_tool(tool, contract)]
+    return found + checker.in_count(contract)
+
+
+class Checker:
+    def __init__(self, hosts: Collection[str] | None) -> None:
+        self._chosen = hosts
+        self._key_faults: dict[str, list[tuple[str, str, Mapping[str, Json]]]] = {}
+
+    @cached_property
+    def _limits(self) -> Mapping[str, list[tuple[str, Mapping[str, Json]]]]:
+        """For each check, the chosen hosts that have a limit, with it."""
+        limits = defaultdict(list)
+        for host, checks in _hosts().items():
+            if self._chosen is None or host in self._chosen:
+                for check, limit in checks.items():
+                    limits[check].append((host, limit))
+        return limits
+
+    def in_tool(self, tool: Tool, contract: Contract) -> list[Hazard]:
+        found = [*self._in_name(tool, contract)]
+        if tool.input_schema and isinstance(tool.input_schema.value, dict):
+            found += self._in_schema(tool.input_schema)
+        return _gathered(Subject("tool", tool.name), found)
+
+    def in_count(self, contract: Contract) -> list[Hazard]:
+        count = len({tool.name for tool in contract.tools})
+        found = [
+            (contract.tools[0].pointer.rpartition("/")[0], f"more than {limit['most']} tools", host, limit)
+            for host, limit in self._limits["tool-count"]
+            if count > limit["most"]
+        ]
+        return _gathered(Subject("server", contract.name.value or "server"), found)
+
+    def _in_name(self, tool: Tool, contract: Contract) -> Iterator[_Breach]:
+        pointer = join(tool.pointer, "name")
+        for host, limit in self._limits["tool-name"]:
+            prefix = (contract.name.value or "").rpartition("/")[2] if limit.get("with-server") else ""
+            what = "the server's and the tool's name together" if prefix else "the name"
+            yield from (
+                (pointer, f"{what} {fault}", host, limit) for fault in _faults(prefix + tool.name, limit)
+            )
+
+    def _in_schema(self, schema: Schema) -> Iterator[_Breach]:
+        root = schema.value
+        for host, limit in self._limits["root-keyword"]:
+            for keyword in limit["keywords"]:
+                if keyword in root:
+                    yield (
+                        join(schema.pointer, keyword),
+                        f"the input schema has {keyword} at its root",
+                        host,
+                        limit,
+                    )
+        for key in root["properties"] if isinstance(root.get("properties"), dict) else ():
+            if key not in self._key_faults:
+                limits = self._limits["property-key"]
+                self._key_faults[key] = [
+                    (f, host, limit) for host, limit in limits for f in _faults(key, limit)
+                ]
+            for fault, host, limit in self._key_faults[key]:
+                yield join(schema.pointer, "properties", key), f"argument name '{key}' {fault}", host, limit
+        for pointer, name in _bare_arrays(schema):
+            for host, limit in self._limits["array-items"]:
+                yield pointer, f"array {name} has no items", host, limit
+
+    def mark_tool(
+        self,
+        findings: list[Finding],
+        subject: Subject,
+        old: tuple[Tool, Contract] | None,
+        new: tuple[Tool, Contract],
+    ) -> list[Finding]:
+        """A tool's findings, with each new hazard on the one that brought it."""
+        for hazard in _newly(self.in_tool(*new), lambda: self.in_tool(*old) if old else []):
+            near = [
+                at
+                for at, f in enumerate(findings)
+                if not f.reworded and _related(f.new.pointer, hazard.pointer)
+            ]
+            if near:
+                at = max(near, key=lambda at: len(findings[at].new.pointer))
+                findings[at] = _marked(findings[at], hazard)
+            else:
+                parent = Field(None, old[0].pointer if old else "")
+                facts = {"problem": hazard.problem}
+                findings.append(
+                    _marked(
+                        Finding("host-hazard-added", subject, facts, parent, Field(None, hazard.pointer)),
+                        hazard,
+                    )
+                )
+        return findings
+
+    def mark_count(self, findings: list[Finding], old: Contract, new: Contract) -> None:
+        """A limit on the number of tools is crossed by the last of those that were added."""
+        added = [at for at, finding in enumerate(findings) if finding.rule == "tool-added"]
+        for hazard in _newly(self.in_count(new), lambda: self.in_count(old)) if added else ():
+            last = max(added, key=lambda at: findings[at].subject.name)
+            findings[last] = _marked(findings[last], hazard)
+
+
+def _gathered(subject: Subject, breaches: list[_Breach]) -> list[Hazard]:
+    refusals: dict[tuple[str, str], list[HostRefusal]] = {}
+    for pointer, problem, host, limit in breaches:
+        refusals.setdefault((pointer, problem), []).append(HostRefusal(host, limit["consequence"]))
+    return [Hazard(subject, pointer, problem, tuple(hosts)) for (pointer, problem), hosts in refusals.items()]
+
+
+def _newly(present: list[Hazard], earlier: Callable[[], list[Hazard]]) -> list[Hazard]:
+    known = {hazard.problem for hazard in earlier()} if present else set()
+    return [hazard for hazard in present if hazard.problem not in known]
+
+
+def _marked(finding: Finding, hazard: Hazard) -> Finding:
+    refusals = (
+        HostRefusal(host, f"{consequence} ({hazard.problem})") for host, consequence in hazard.refusals
+    )
+    return finding._replace(flags=(*finding.flags, "portability"), hosts=(*finding.hosts, *refusals))
+
+
+def _related(one: str, other: str) -> bool:
+    return f"{one}/".startswith(f"{other}/") or f"{other}/".startswith(f"{one}/")
+
+
+def _faults(name: str, limit: Mapping[str, Json]) -> Iterator[str]:
+    if "longest" in limit and len(name) > limit["longest"]:
+        yield f"is longer than {limit['longest']} characters"
+    if "characters" in limit and (refused := re.findall(f"[^{limit['characters']}]", name)):
+        yield f"contains {', '.join(map(repr, sorted(set(refused))))}"
+    if "first" in limit and not re.match(f"[{limit['first']}]", name):
+        yield f"starts with {name[:1]!r}"
+
+
+def _bare_arrays(schema: Schema) -> Iterator[tuple[str, str]]:
+    """Each array without `items`, with the name of the property that it belongs to."""
+    pending = [(schema.pointer, "at the root", schema.value)]
+    followed = set()
+    while pending:
+        pointer, name, node = pending.pop()
+        if not isinstance(node, dict):
+            continue
+        kind = node.get("type")
+        if (kind == "array" or (isinstance(kind, list) and "array" in kind)) and "items" not in node:
+            yield pointer, name
+        for keyword in filter(node.__contains__, _NESTING):
+            held = node[keyword]
+            if keyword == "$ref" and isinstance(held, str) and held not in followed:
+                followed.add(held)
+                pending += ((at, name, target) for at, target in _resolve(held, schema))
+            elif keyword == "properties" and isinstance(held, dict):
+                inner = (
+                    (k, d) for k, d in held.items() if isinstance(d, dict) and d.get("type") not in _SCALARS
+                )
+                pending += ((join(pointer, keyword, key), key, declared) for key, declared in inner)
+            elif isinstance(held, list):
+                pending += ((f"{pointer}/{keyword}/{index}", name, item) for index, item in enumerate(held))
+            else:
+                pending.append((f"{pointer}/{keyword}", name, held))
+
+
+def _resolve(reference: str, schema: Schema) -> list[tuple[str, Json]]:
+    for base, root in (
+        ((schema.pointer, schema.value), ("", schema.document)) if reference[:2] == "#/" else ()
+    ):
+        with suppress(LookupError):
+            return [(base + reference[1:], lookup(root, reference[1:]))]
+    return []

@@ -1,0 +1,124 @@
+"""What two formats have in common, and what is left out because only one of them can state it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from mcpds.compare.details import silenced
+from mcpds.compare.pairs import is_deprecated
+from mcpds.compare.revisions import primitives
+from mcpds.compare.server import has_registry_name, same_name
+from mcpds.contract import Aspect, Contract, Part, Primitive, Transport
+from mcpds.errors import McpdsError
+
+_SUBSTANCE: tuple[Aspect, ...] = (
+    "tools",
+    "resources",
+    "resource templates",
+    "prompts",
+    "transports",
+    "packages",
+)
+
+_STATES: Mapping[Aspect, Callable[[Contract], object]] = {
+    "server name": lambda c: c.name.value,
+    "protocol revisions": lambda c: c.revisions.value,
+    "instructions": lambda c: c.instructions.value,
+    "capabilities": lambda c: c.capabilities,
+    "client requirements": lambda c: (
+        c.client_requirements or any(p.client_requirements for p in primitives(c))
+    ),
+    "tools": lambda c: c.tools,
+    "resources": lambda c: c.resources,
+    "resource templates": lambda c: c.templates,
+    "template parameters": lambda c: any(each.parameters for each in c.templates),
+    "prompts": lambda c: c.prompts,
+    "deprecations": lambda c: any(map(is_deprecated, primitives(c))),
+    "transports": lambda c: c.transports,
+    "stdio transports": lambda c: any(each.type.value == "stdio" for each in c.transports),
+    "transport variables": lambda c: any(each.headers or each.variables for each in c.transports),
+    "transport features": lambda c: any(
+        t.sessions.value or t.streaming.value or t.origins.value for t in c.transports
+    ),
+    "launch commands": lambda c: any(each.command.value for each in c.transports),
+    "auth": lambda c: c.schemes,
+    "required scopes": lambda c: any(
+        any(way.values()) for p in guarded(c) if p.security for way in p.security.value
+    ),
+    "transport security": lambda c: any(each.security for each in c.transports),
+    "primitive security": lambda c: any(each.security for each in primitives(c)),
+    "packages": lambda c: c.packages,
+}
+
+
+def guarded(contract: Contract) -> tuple[Contract | Transport | Primitive, ...]:
+    """The parts that can have security requirements."""
+    return (contract, *contract.transports, *primitives(contract))
+
+
+def silent_in_either(old: Contract, new: Contract) -> frozenset[str]:
+    silent = old.silent_on | new.silent_on
+    if silent.issuperset(_SUBSTANCE):
+        raise McpdsError(
+            f"The old revision ({old.format}) and the new one ({new.format}) have nothing in common. "
+            "Compare each with a revision in its own format, or with an MCPDS spec."
+        )
+    if (
+        old.format != new.format
+        and has_registry_name(old) != has_registry_name(new)
+        and not same_name(old, new)
+    ):
+        return silent | {"server name"}  # One names a registry entry, the other a program.
+    return silent
+
+
+def restrict(contract: Contract, silent: frozenset[str]) -> Contract:
+    """Without the lists that are not compared. Smaller parts are passed over by their comparers."""
+    transports = tuple(
+        t for t in contract.transports if t.type.value != "stdio" or "stdio transports" not in silent
+    )
+    return replace(
+        contract,
+        capabilities=() if "capabilities" in silent else contract.capabilities,
+        tools=() if "tools" in silent else contract.tools,
+        resources=() if "resources" in silent else contract.resources,
+        templates=() if "resource templates" in silent else contract.templates,
+        prompts=() if "prompts" in silent else contract.prompts,
+        transports=() if "transports" in silent else transports,
+        schemes=tuple(each for each in contract.schemes if not {"auth", f"auth.{each.kind}"} & silent),
+        packages=() if "packages" in silent else contract.packages,
+    )
+
+
+def left_out(old: Contract, new: Contract, silent: frozenset[str]) -> tuple[str, ...]:
+    """What one revision states and the other cannot."""
+    found: set[str] = set()
+    for contract in (old, new):
+        if unmatched := silent - contract.silent_on:
+            kept = restrict(contract, silent)
+            # What lies inside a list that is left out goes without saying.
+            found |= {a for a in _STATES if a in unmatched and _STATES[a](contract if _is_list(a) else kept)}
+            found |= {f"auth.{each.kind}" for each in contract.schemes if "auth" not in silent} & unmatched
+            found |= {
+                silenced(kind, key, unmatched) or "" for kind, part in _parts(kept) for key in part.details
+            }
+    if "transports" in found:
+        found.discard("stdio transports")
+    return tuple(sorted(name.replace(".", " ", 1) for name in found if name))
+
+
+def _is_list(aspect: Aspect) -> bool:
+    return aspect in (*_SUBSTANCE, "capabilities", "auth", "stdio transports")
+
+
+def _parts(contract: Contract) -> Iterator[tuple[str, Part]]:
+    yield "server", contract
+    for kind, parts in (
+        ("tool", contract.tools),
+        ("resource", contract.resources),
+        ("template", contract.templates),
+        ("prompt", contract.prompts),
+        ("transport", contract.transports),
+        ("auth", contract.schemes),
+        ("package", contract.packages),
+    ):
+        yield from ((kind, part) for part in parts)

@@ -1,0 +1,148 @@
+"""Which of the things that left came back under another name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z\d]+|\d+")
+_FILLER = frozenset("a an and by for from in is it of on or that the this to tool with".split())  # noqa: SIM905
+# Names that start from different rows say that they do different things, however alike the rest is.
+_ACTIONS = {
+    verb: row
+    for row in (
+        "get list search find read fetch query lookup show",
+        "create add new insert",
+        "update edit modify patch set",
+        "delete remove drop",
+        "start open enable lock min first",
+        "stop end close disable unlock max last",
+    )
+    for verb in row.split()
+}
+
+_ALIKE = 0.6
+_CLEAR_LEAD = 0.15
+_PROBES = 4  # The rarest features of a thing, by which its candidates are looked up.
+_COMMON = 24  # A feature that more things share points to none of them.
+
+
+class Traits(NamedTuple):
+    description: str
+    shape: frozenset[str]
+    """Facts about its structure, such as the names and types of its arguments."""
+
+
+class _Profile(NamedTuple):
+    name: frozenset[str]
+    description: frozenset[str]
+    shape: frozenset[str]
+    actions: frozenset[str]
+    features: frozenset[str]
+
+
+class _Candidate(NamedTuple):
+    likeness: float
+    name_likeness: float
+    name: str
+
+
+def words(text: str) -> list[str]:
+    """The words of prose or of a name in any case style, in lower case."""
+    return [word.lower() for word in _WORD.findall(text)]
+
+
+def match_renames(removed: Mapping[str, Traits], added: Mapping[str, Traits]) -> dict[str, str]:
+    """Old name to new name, where each is clearly the other's best match."""
+    if not removed or not added:
+        return {}
+    twins: defaultdict[Traits, tuple[dict[str, _Profile], dict[str, _Profile]]] = defaultdict(
+        lambda: ({}, {})
+    )
+    for side, things in enumerate((removed, added)):
+        for name, traits in things.items():
+            twins[traits][side][name] = _profile(name, traits)
+
+    # Things that changed in name only are settled among themselves, which is the usual case.
+    renames: dict[str, str] = {}
+    other_old: dict[str, _Profile] = {}
+    other_new: dict[str, _Profile] = {}
+    for old, new in twins.values():
+        for old_name, new_name in _mutual_best(old, new).items():
+            renames[old_name] = new_name
+            del old[old_name], new[new_name]
+        if not (old and new and next(iter(old.values())).description):
+            other_old |= old
+            other_new |= new
+    return renames | _mutual_best(other_old, other_new)
+
+
+def _profile(name: str, traits: Traits) -> _Profile:
+    parts = words(name)
+    description = frozenset(words(traits.description)) - _FILLER
+    phrases = (f"name {one} {other}" for one, other in zip(parts, [*parts[1:], ""], strict=False))
+    return _Profile(
+        name=frozenset(parts),
+        description=description,
+        shape=traits.shape,
+        actions=frozenset(_ACTIONS[part] for part in parts if part in _ACTIONS),
+        features=description.union(traits.shape, parts, phrases, [f"name {''.join(parts)}"]),
+    )
+
+
+def _mutual_best(old: Mapping[str, _Profile], new: Mapping[str, _Profile]) -> dict[str, str]:
+    forward: defaultdict[str, list[_Candidate]] = defaultdict(list)
+    backward: defaultdict[str, list[_Candidate]] = defaultdict(list)
+    for old_name, new_name in {*_near(old, new), *((o, n) for n, o in _near(new, old))}:
+        likeness = _likeness(old[old_name], new[new_name])
+        forward[old_name].append(_Candidate(*likeness, new_name))
+        backward[new_name].append(_Candidate(*likeness, old_name))
+    best = ((name, _winner(forward[name])) for name in sorted(forward))
+    return {name: match for name, match in best if match is not None and _winner(backward[match]) == name}
+
+
+def _near(these: Mapping[str, _Profile], those: Mapping[str, _Profile]) -> Iterator[tuple[str, str]]:
+    """The pairs worth scoring: a bounded number for each thing."""
+    if len(these) * len(those) <= _COMMON**2:
+        yield from ((one, other) for one in these for other in those)
+        return
+    holders: defaultdict[str, list[str]] = defaultdict(list)
+    for name, profile in those.items():
+        for feature in profile.features:
+            holders[feature].append(name)
+    rare = {feature: len(names) for feature, names in holders.items() if len(names) <= _COMMON}
+    for name, profile in these.items():
+        for _, feature in sorted((rare[f], f) for f in profile.features if f in rare)[:_PROBES]:
+            yield from ((name, other) for other in holders[feature])
+
+
+def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    shared = len(one & other)
+    return shared and shared / (len(one) + len(other) - shared)
+
+
+def _likeness(old: _Profile, new: _Profile) -> tuple[float, float]:
+    """How alike two things are, and how alike their names, each from 0 to 1."""
+    name = _overlap(old.name, new.name)
+    described = bool(old.description and new.description)
+    description = _overlap(old.description, new.description)
+    if name == 1:  # The same words in another style or order.
+        return 1, 1
+    if old.actions and new.actions and not old.actions & new.actions and description < 1:
+        return 0, name
+    if not described and name < 0.5 and len(old.shape & new.shape) < 3:
+        return 0, name  # Two bare strings are not thereby the same thing.
+    weighted = [(0.2, name)]
+    if described:
+        weighted.append((0.45, description))
+    if old.shape or new.shape:
+        weighted.append((0.35, _overlap(old.shape, new.shape)))
+    return sum(weight * score for weight, score in weighted) / sum(weight for weight, _ in weighted), name
+
+
+def _winner(candidates: Collection[_Candidate]) -> str | None:
+    """The best candidate, unless a rival comes close and the names do not settle it."""
+    best = max(candidates)
+    rivals = (c for c in candidates if c is not best and best.likeness - c.likeness < _CLEAR_LEAD)
+    settled = all(best.name_likeness >= max(0.5, rival.name_likeness + _CLEAR_LEAD) for rival in rivals)
+    return best.name if settled and best.likeness >= _ALIKE else None

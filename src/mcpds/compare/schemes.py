@@ -1,0 +1,84 @@
+"""One scheme of authentication in both revisions: its endpoints, flows and scopes."""
+
+from collections.abc import Iterator, Mapping
+
+from mcpds.compare.addresses import is_plain_http, normal_url
+from mcpds.compare.details import compare_details, reworded
+from mcpds.compare.finding import Finding
+from mcpds.compare.pairs import Alignment, Pair, absent, align, insecure
+from mcpds.compare.settings import compare_settings
+from mcpds.compare.transports import moved
+from mcpds.contract import Field, Scheme
+from mcpds.values import Json
+
+
+def align_schemes(old: tuple[Scheme, ...], new: tuple[Scheme, ...]) -> Alignment[Scheme]:
+    def settings(scheme: Scheme) -> tuple[object, ...]:
+        variables = frozenset(variable.name for variable in scheme.variables)
+        return scheme.kind, variables, frozenset((path, _normal(scheme, path)) for path in scheme.settings)
+
+    return align(old, new, lambda each: (each.kind, each.name), settings, lambda each: each.kind)
+
+
+def _normal(scheme: Scheme, path: str) -> str | None:
+    """A setting without the differences that mean nothing: HTTP ignores case in schemes and header names."""
+    setting, place = scheme.settings.get(path), scheme.settings.get("in")
+    if setting and (path == "scheme" or (path == "name" and place and place.value == "header")):
+        return setting.value.lower()
+    return setting and normal_url(setting.value)
+
+
+def compare_scheme(pair: Pair[Scheme]) -> Iterator[Finding]:
+    old, new = pair.old, pair.new
+    for path in sorted(old.settings.keys() | new.settings.keys()):
+        in_lone_flow = any(path.startswith(f"flows.{flow}.") for flow in old.flows.keys() ^ new.flows.keys())
+        if _normal(old, path) == _normal(new, path) or in_lone_flow or f"auth.{path}" in pair.silent:
+            continue
+        before = old.settings.get(path) or absent(old)
+        after = new.settings.get(path) or absent(new)
+        rule = "auth-setting-changed" if before.value and after.value else "auth-setting-added"
+        yield moved(
+            pair.changed(
+                rule if after.value else "auth-setting-removed",
+                before,
+                after,
+                field=path.removeprefix("flows."),
+            )
+        )
+    yield from _compare_flows(pair)
+    yield from compare_settings(pair, "environment variable", old.variables, new.variables)
+    yield from compare_details(pair)
+
+
+def _compare_flows(pair: Pair[Scheme]) -> Iterator[Finding]:
+    old, new = pair.old.flows, pair.new.flows
+    for flow in sorted(old.keys() - new.keys()):
+        yield pair.report("auth-flow-removed", _listed(old[flow]), absent(pair.new), flow=flow)
+    for flow in sorted(new.keys() - old.keys()):
+        plain = any(
+            is_plain_http(url.value) for path, url in pair.new.settings.items() if flow in path.split(".")
+        )
+        finding = pair.report("auth-flow-added", absent(pair.old), _listed(new[flow]), flow=flow)
+        yield insecure(finding, plain)
+    for flow in sorted(old.keys() & new.keys()):
+        before, after = old[flow].value, new[flow].value
+        for scope in sorted(before.keys() | after.keys()):
+            if scope not in after:
+                yield pair.report(
+                    "auth-scope-removed",
+                    before[scope],
+                    Field(None, new[flow].pointer),
+                    flow=flow,
+                    scope=scope,
+                )
+            elif scope not in before:
+                yield pair.report(
+                    "auth-scope-added", Field(None, old[flow].pointer), after[scope], flow=flow, scope=scope
+                )
+            elif before[scope].value != after[scope].value:
+                field = f"{flow} scope {scope}: description"
+                yield reworded(pair, "wording-changed", field, before[scope], after[scope])
+
+
+def _listed(flow: Field[Mapping[str, Field[str]]]) -> Field[Json]:
+    return Field({"scopes": {scope: text.value for scope, text in flow.value.items()}}, flow.pointer)

@@ -1,0 +1,44 @@
+"""No text gains hidden characters without a flagged finding, wherever it lies."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from mcpds.compare import hidden
+from mcpds.compare.finding import Finding
+from mcpds.compare.pairs import P, Pair, absent, insecure
+from mcpds.contract import Contract, Field, Part
+from mcpds.report import Subject
+from mcpds.values import Json, lookup
+
+
+def mark(findings: list[Finding], changed: Iterable[Pair[Part]], whole: Pair[Contract]) -> list[Finding]:
+    """The findings, flagged where their text gains hidden characters, and one more for any gain they miss."""
+    if not hidden.runs(whole.new.raw):
+        return findings
+    findings = [marked(finding, finding.old.value, finding.new.value) for finding in findings]
+    reported: defaultdict[Subject, set[str]] = defaultdict(set)
+    for finding in findings:
+        reported[finding.subject].update(finding.hidden)
+    for pair in changed:
+        for finding in _missed(pair, reported[pair.subject]):
+            findings.append(finding)
+            reported[pair.subject].update(finding.hidden)
+    return findings + list(_missed(whole, set().union(*reported.values())))
+
+
+def marked(finding: Finding, old: Json, new: Json) -> Finding:
+    gained = hidden.gained(old, new)
+    return insecure(finding._replace(hidden=gained), bool(gained))
+
+
+def _missed(pair: Pair[P], reported: set[str]) -> Iterator[Finding]:
+    missed = tuple(run for run in hidden.gained(pair.old.raw, pair.new.raw) if run not in reported)
+    if missed:
+        earlier = {*hidden.places(pair.old.raw, "")}
+        places = sorted(
+            (place in earlier, *place) for place in hidden.places(pair.new.raw, "") if place[1] in missed
+        )
+        within = places[0][1]
+        base = "" if isinstance(pair.new, Contract) else pair.new.pointer
+        text = Field(lookup(pair.new.raw, within), base + within)
+        yield pair.report("hidden-text-added", absent(pair.old), text)._replace(hidden=missed)

@@ -1,0 +1,124 @@
+"""From findings to changes: class, flags, wording, id and lines, with secrets masked."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from typing import get_args
+
+from mcpds.compare import hidden
+from mcpds.compare.finding import Finding
+from mcpds.contract import Field
+from mcpds.formats.load import Spec
+from mcpds.policy import catalog
+from mcpds.policy.redaction import Redactor
+from mcpds.policy.wording import fill
+from mcpds.report import WORST_FIRST, Change, ChangeClass, Flag, Location, SubjectKind, Witness
+from mcpds.values import Json, canonical
+
+_FLAGS: tuple[Flag, ...] = get_args(Flag)
+_KINDS: tuple[SubjectKind, ...] = get_args(SubjectKind)
+_ID_LENGTH = 12
+
+
+def classify(
+    findings: Iterable[Finding],
+    old: Spec | None,
+    new: Spec | None,
+    *,
+    tolerant: bool,
+    overrides: Mapping[str, ChangeClass],
+) -> tuple[Change, ...]:
+    """The changes, worst first."""
+    pairs = classify_each(findings, old, new, tolerant=tolerant, overrides=overrides)
+    return tuple(change for change, _ in pairs)
+
+
+def classify_each(
+    findings: Iterable[Finding],
+    old: Spec | None,
+    new: Spec | None,
+    *,
+    tolerant: bool,
+    overrides: Mapping[str, ChangeClass],
+) -> list[tuple[Change, Finding]]:
+    """The changes, worst first, each with the finding that it came from."""
+    redactor = Redactor(*(spec.document.value for spec in (old, new) if spec and spec.document))
+    server = next((spec.contract.name.value for spec in (old, new) if spec and spec.contract), None)
+    seen: Counter[str] = Counter()
+    pairs = []
+    for original in findings:
+        finding = redactor.finding(original)
+        rule = catalog.rule(finding.rule)
+        identity = canonical(
+            [server, rule.id, finding.subject[:2], dict(finding.facts), finding.revisions, finding.hidden]
+        )
+        seen[identity] += 1  # Twins, such as two tools of one name, still get an id each.
+        flags = {*rule.flags, *finding.flags}
+        change = Change(
+            id=sha256(ascii((identity, seen[identity])).encode()).hexdigest()[:_ID_LENGTH],
+            rule=rule.id,
+            change_class=overrides.get(rule.id) or (tolerant and rule.tolerant) or rule.change_class,
+            flags=tuple(flag for flag in _FLAGS if flag in flags),
+            subject=finding.subject,
+            message=_message(rule, finding),
+            old=_locate(old, finding.old),
+            new=_locate(new, finding.new),
+            before=finding.old.value,
+            after=finding.new.value,
+            reworded=finding.reworded,
+            smuggled=hidden.smuggles(finding.hidden),
+            witness=_witness(original, redactor, old, new),
+            was_deprecated=finding.was_deprecated,
+            hosts=finding.hosts,
+        )
+        if rule.client and change.change_class == "breaking":
+            change = change._replace(client_action=fill(rule.client, finding.facts))
+        pairs.append((change, original))
+    return sorted(pairs, key=lambda pair: _rank(pair[0]))
+
+
+def _message(rule: catalog.Rule, finding: Finding) -> str:
+    message = fill(rule.message, finding.facts)
+    if finding.revisions:
+        message += f" (protocol {', '.join(finding.revisions)})"
+    if finding.hidden:
+        message += f" (hidden characters: {hidden.describe(finding.hidden)})"
+    return message
+
+
+def _locate(spec: Spec | None, field: Field[Json]) -> Location | None:
+    return spec.document.locate(field.pointer) if spec and spec.document else None
+
+
+def _witness(finding: Finding, redactor: Redactor, old: Spec | None, new: Spec | None) -> Witness | None:
+    """The witness without secrets, provided that it still shows the break."""
+    if finding.witness is None:
+        return None
+    side, value = finding.witness
+    masked = redactor.value(value)
+    if masked == value:
+        return finding.witness
+
+    from mcpds.schemas.check import refusal
+
+    def accepts(spec: Spec | None, name: str) -> bool:
+        tools = spec.contract.tools if spec and spec.contract else ()
+        schemas = (t.input_schema if side == "input" else t.output_schema for t in tools if t.name == name)
+        return any(schema and refusal(schema, masked) is None for schema in schemas)
+
+    subject = finding.subject
+    taken = accepts(old, subject.name), accepts(new, subject.renamed_to or subject.name)
+    return Witness(side, masked) if taken == (side == "input", side == "output") else None
+
+
+def _rank(change: Change) -> tuple[Json, ...]:
+    """An order that does not depend on the order of the documents."""
+    subject = change.subject
+    return (
+        WORST_FIRST.index(change.change_class),
+        _KINDS.index(subject.kind),
+        subject.name,
+        not change.rule.endswith("-renamed"),
+        change.message,
+        change.id,
+    )

@@ -1,0 +1,99 @@
+"""The catalog as text: a list, one rule explained, and the page docs/rules.md."""
+
+import textwrap
+from collections.abc import Iterator
+from itertools import groupby
+
+import yaml
+
+from mcpds.policy.catalog import Rule, all_rules
+
+_WIDTH = 80
+_PLACES = {
+    "spec": "a spec",
+    "input": "a tool's input schema",
+    "output": "a tool's output schema",
+    "template": "a resource template",
+    "scheme": "an OAuth scheme",
+}
+_TOPICS = {
+    "tools": "Tools",
+    "input": "Input schemas",
+    "output": "Output schemas",
+    "schema": "Either schema",
+    "resources": "Resources and templates",
+    "prompts": "Prompts",
+    "transports": "Transports and packages",
+    "settings": "Headers, variables and package arguments",
+    "auth": "Auth",
+    "server": "The server",
+    "details": "Any part",
+}
+_INTRODUCTION = """\
+# Rules
+
+<!-- Generated from rules/. To regenerate: mcpds rules --markdown > docs/rules.md -->
+
+Every change in a report comes from one of these rules, which gives it its class and wording.
+`mcpds rules` lists them, and `mcpds rules ID` explains one. A rule's class can be overridden in
+[`.mcpds.yaml`](configuration.md). A change may carry more flags than its rule does.
+"""
+
+
+def _by_topic() -> Iterator[tuple[str, list[Rule]]]:
+    order = list(_TOPICS)
+    rules = sorted(all_rules(), key=lambda rule: order.index(rule.topic))
+    return ((_TOPICS[topic], list(group)) for topic, group in groupby(rules, lambda rule: rule.topic))
+
+
+def _verdict(rule: Rule) -> str:
+    tolerant = [f"{rule.tolerant} if tolerant"] if rule.tolerant else []
+    return ", ".join((rule.change_class, *tolerant, *rule.flags))
+
+
+def _example(rule: Rule) -> str:
+    example = rule.example
+    place = example.get("at", "spec")
+    sides = (
+        yaml.safe_dump({side: example[side]}, sort_keys=False, default_flow_style=None, width=_WIDTH - 4)
+        for side in ("before", "after")
+    )
+    # A mapping with nothing nested is dumped in flow style, braces and all.
+    lines = (side[1:-2] + "\n" if side.startswith("{") else side for side in sides)
+    return f"# In {_PLACES.get(place, f'a {place}')}\n{''.join(lines)}"
+
+
+def listing() -> str:
+    width = max(len(rule.id) for rule in all_rules())
+    sections = (
+        "\n".join((title, *(f"  {rule.id:{width}}  {_verdict(rule)}" for rule in rules)))
+        for title, rules in _by_topic()
+    )
+    return "\n\n".join((*sections, "`mcpds rules ID` explains one.\n"))
+
+
+def explanation(rule: Rule) -> str:
+    reverse = f"Reverse edit: {rule.mirror or rule.no_mirror}"
+    prose = (rule.why, rule.instead and f"Instead: {rule.instead}", reverse)
+    paragraphs = (textwrap.fill(text, _WIDTH, break_on_hyphens=False) for text in prose if text)
+    return "\n\n".join((f"{rule.id} ({_verdict(rule)})", *paragraphs, textwrap.indent(_example(rule), "  ")))
+
+
+def markdown() -> str:
+    topics = list(_by_topic())
+    contents = " · ".join(
+        f"[{title}](#{title.lower().replace(',', '').replace(' ', '-')})" for title, _ in topics
+    )
+    blocks = [_INTRODUCTION.rstrip(), contents]
+    for title, rules in topics:
+        blocks.append(f"## {title}")
+        for rule in rules:
+            reverse = (
+                f" Reverse edit: [{rule.mirror}](#{rule.mirror})."
+                if rule.mirror not in (None, rule.id)
+                else ""
+            )
+            blocks += [f"### {rule.id}", f"**{_verdict(rule)}**. {rule.why}{reverse}"]
+            blocks += [f"Instead: {rule.instead}"] if rule.instead else []
+            blocks.append(f"```yaml\n{_example(rule)}```")
+    return "\n\n".join(blocks) + "\n"

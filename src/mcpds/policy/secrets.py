@@ -1,0 +1,184 @@
+"""Finding the secrets in the revisions of a document, whatever its format."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+from mcpds.policy import credentials
+from mcpds.values import Json, canonical, lookup
+
+_VALUE_KEYS = ("value", "default", "choices", "const", "enum", "examples", "example")
+_MARKS = ('"writeOnly":true', '"format":"password"', '"isSecret":true')
+_SAME_VALUE = ("allOf", "anyOf", "oneOf", "items", "additionalProperties")
+_PRIMITIVES = ("tools", "prompts", "resources", "resourceTemplates")
+
+
+class Secret(NamedTuple):
+    value: str | int | float
+    key: str | None = None
+    """The key that it is written under."""
+    lead: str = ""
+    """The text before it, where it is part of a longer string."""
+    certain: bool = True
+    """If not, as for any value of `env`, it is masked in its own place only."""
+
+
+def find_secrets(documents: Sequence[Json]) -> Iterator[Secret]:
+    """What one revision marks as secret is secret in the others too."""
+    documents = [document if isinstance(document, dict) else {"tools": document} for document in documents]
+    settings = [
+        found
+        for document in documents
+        for found in _objects({key: part for key, part in document.items() if key not in _PRIMITIVES})
+    ]
+    marked = {_name(key, node) for key, node in settings if node.get("isSecret") not in (None, False)}
+    for key, node in settings:
+        yield from _in_setting(key, node, marked)
+        yield from _in_launch(node)
+    if any(mark in text for text in map(canonical, documents) for mark in _MARKS):
+        yield from _in_schemas(documents)
+
+
+def _objects(value: Json, key: str = "") -> Iterator[tuple[str, dict[str, Json]]]:
+    """Every object within a value, with the nearest key above it."""
+    pending = [(key, value)]
+    while pending:
+        key, value = pending.pop()
+        if isinstance(value, dict):
+            yield key, value
+            pending += value.items()
+        elif isinstance(value, list):
+            pending += ((key, item) for item in value)
+
+
+def _scalars(key: str, value: Json, *, certain: bool = True) -> Iterator[Secret]:
+    for _, node in _objects({key: value}):
+        for name, held in node.items():
+            for item in held if isinstance(held, list) else [held]:
+                if type(item) in (str, int, float):
+                    yield Secret(item, name, certain=certain)
+
+
+def _values(node: dict[str, Json]) -> Iterator[Secret]:
+    for key in _VALUE_KEYS:
+        yield from _scalars(key, node.get(key))
+
+
+def _name(key: str, node: dict[str, Json]) -> str:
+    return str(node.get("name") or node.get("valueHint") or key).lower()
+
+
+def _in_setting(key: str, node: dict[str, Json], marked: set[str]) -> Iterator[Secret]:
+    """In a header, variable or package argument, or in a map of them."""
+    name = str(node.get("name") or node.get("valueHint") or key)
+    if _name(key, node) in marked or credentials.is_credential_name(name):
+        yield from _values(node)
+        for _, part in _objects(node.get("variables")):
+            yield from _values(part)
+    elif key == "headers":
+        yield from _scalars("value", node.get("value"), certain=False)
+    for held in (node.get("value"), node.get("default")):
+        if isinstance(held, str):
+            yield from (Secret(text, lead=lead) for lead, text in credentials.in_arguments([name, held]))
+    if key == "env" or (key == "headers" and "name" not in node):
+        for variable, held in node.items():
+            if not isinstance(held, dict | list) and node.get("type") != "env":
+                certain = variable.lower() in marked or credentials.is_credential_name(variable)
+                yield from _scalars(variable, held, certain=certain or credentials.looks_random(str(held)))
+
+
+def _in_launch(node: dict[str, Json]) -> Iterator[Secret]:
+    """In an endpoint or a command line."""
+    found: list[tuple[str, str]] = []
+    if isinstance(node.get("url"), str) and "type" in node:
+        found += credentials.in_endpoint(node["url"])
+    if isinstance(node.get("args"), list) or "command" in node:
+        arguments = node["args"] if isinstance(node.get("args"), list) else []
+        found += credentials.in_arguments([str(word) for word in (node.get("command", ""), *arguments)])
+    yield from (Secret(text, "args", lead) for lead, text in found)
+    for key in ("runtimeArguments", "packageArguments"):
+        listed = (
+            [item for item in node[key] if isinstance(item, dict)] if isinstance(node.get(key), list) else []
+        )
+        for flag, argument in pairwise(listed):
+            written = flag.get("value") or flag.get("name")
+            if "name" not in argument and credentials.takes_credential(
+                str(written), str(argument.get("value"))
+            ):
+                yield from _values(argument)
+
+
+def _in_schemas(documents: Sequence[dict[str, Json]]) -> Iterator[Secret]:
+    """In tool schemas, and in the examples that fill in their secret properties."""
+    owners: dict[str, list[tuple[Json, Json]]] = {}
+    for document in documents:
+        for key, part in document.items():
+            for item in part if key in _PRIMITIVES and isinstance(part, list) else [{key: part}]:
+                if isinstance(item, dict):
+                    owners.setdefault(str(item.get("name", "")), []).append((item, document))
+    everywhere: set[str] = set()
+    for name in sorted(owners, reverse=True):  # Shared definitions, which have no name, come last.
+        revisions = owners[name]
+        if name and not any(
+            re.search(r'writeOnly|"password"|isSecret|[rR]ef":', canonical(o)) for o, _ in revisions
+        ):
+            continue
+        nodes = [
+            (key, node, (owner.get("inputSchema"), owner.get("outputSchema"), document))
+            for owner, document in revisions
+            for key, node in _objects([owner, *_components(owner, document)])
+        ]
+        marked = {key for key, node, roots in nodes if any(map(_is_marked, _parts(node, roots, _SAME_VALUE)))}
+        marked -= {*_SAME_VALUE, ""}
+        everywhere |= marked
+        for key, node, roots in nodes:
+            if key in marked or _is_marked(node):
+                for part in _parts(node, roots, (*_SAME_VALUE, "properties", "prefixItems")):
+                    yield from _values(part)
+        yield from _in_examples([node for _, node, _ in nodes], marked if name else everywhere)
+
+
+def _in_examples(nodes: list[dict[str, Json]], marked: set[str]) -> Iterator[Secret]:
+    for node in nodes:
+        for _, sample in _objects([node.get(key) for key in (*_VALUE_KEYS, "input", "arguments")]):
+            for name in marked & sample.keys():
+                yield from _scalars(name, sample[name])
+
+
+def _components(owner: Json, document: Json) -> Iterator[Json]:
+    for _, node in _objects(owner):
+        yield from _target(node.get("$componentRef"), [document])
+
+
+def _is_marked(node: dict[str, Json]) -> bool:
+    return node.get("writeOnly") is True or node.get("format") == "password" or node.get("isSecret") is True
+
+
+def _parts(
+    schema: dict[str, Json], roots: Sequence[Json], through: Sequence[str]
+) -> Iterator[dict[str, Json]]:
+    """A schema and those that it leads to by reference or through the given keywords."""
+    pending: list[Json] = [schema]
+    seen = set()
+    while pending:
+        node = pending.pop()
+        if isinstance(node, list):
+            pending += node
+        elif isinstance(node, dict) and id(node) not in seen:
+            seen.add(id(node))
+            yield node
+            pending += _target(node.get("$ref"), roots)
+            for keyword in through:
+                held = node.get(keyword)
+                pending.append(
+                    [*held.values()] if keyword == "properties" and isinstance(held, dict) else held
+                )
+
+
+def _target(reference: Json, roots: Sequence[Json]) -> Iterator[Json]:
+    if isinstance(reference, str) and reference.startswith("#/"):
+        for root in roots:
+            with suppress(LookupError):
+                yield lookup(root, reference[1:])
