@@ -1,5 +1,6 @@
 """The gate."""
 
+import os
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -38,11 +39,11 @@ def check(
     request = Request(revisions, specs, staged, since_release, fail_on, calls, cwd, progress)
     comparison = Comparison(request, is_gate=True)
     reports = [_judge(comparison, outcome) for outcome in comparison.outcomes()]
-    failed = any(report.gate_failures for report in reports)
+    failed = [report for report in reports if report.gate_failures]
     notes = [*_settings_notes(comparison, reports), *comparison.notes]
     if failed:
-        notes += _failure_notes(comparison, reports)
-    return conclude("check", reports, notes, failed=failed)
+        notes += _failure_notes(comparison, failed)
+    return conclude("check", reports, notes, failed=bool(failed))
 
 
 def _judge(comparison: Comparison, outcome: Outcome) -> SpecReport:
@@ -68,7 +69,7 @@ def _since_release(comparison: Comparison, outcome: Outcome) -> SinceRelease | N
     if released and released.equals(pair.old):
         changes = report.changes
     elif released or outcome.new:
-        since = assess(released and released.spec, outcome.new, comparison.config_for(pair))
+        since = assess(released.spec if released else None, outcome.new, comparison.config_for(pair))
         if since.version is None:
             return None
         changes = since.changes
@@ -88,9 +89,11 @@ def _waive_commands(comparison: Comparison, changes: Sequence[Change]) -> list[s
             for change in changes
         )
         return [f"mcpds waive {shlex.join(words)} {_REASON}" for words in described]
+    cwd = comparison.workspace.cwd
+    specs = (os.path.relpath(cwd / path, cwd) for path in request.spec_arguments)
     where = [
         *(f"./{argument}" if argument.startswith("-") else argument for argument in request.arguments),
-        *(word for path in request.spec_arguments for word in ("--spec", path)),
+        *(word for path in specs for word in ("--spec", path)),
         *["--staged"] * request.staged,
         *["--since-release"] * request.since_release,
     ]
@@ -110,22 +113,17 @@ def _settings_notes(comparison: Comparison, reports: Sequence[SpecReport]) -> It
         yield "fail-on is never, so no break or version fails the gate."
 
 
-def _failure_notes(comparison: Comparison, reports: Sequence[SpecReport]) -> Iterator[str]:
+def _failure_notes(comparison: Comparison, failed: Sequence[SpecReport]) -> Iterator[str]:
     """Where the gate may have failed only for what it was not shown."""
     old, new = comparison.span.old.home, comparison.span.new.home
     if isinstance(new, GitTree):
-        failing = {
-            each for report in reports for failure in report.gate_failures for each in failure.change_ids
-        }
+        failing = {each for spec in failed for failure in spec.gate_failures for each in failure.change_ids}
         with suppress(McpdsError):
             on_disk = set(config_at(WorkingTree(new.repo.root)).waivers) - set(comparison.new_config.waivers)
             if ids := sorted(failing.intersection(waiver.id for waiver in on_disk)):
                 action = "Commit" if new.commit else "Stage"
-                yield f"The {CONFIG_NAME} on disk waives {some(ids)}, but not that in {new.label}. {action} it."
-    unreleased = (report for report in reports if report.gate_failures)
-    if isinstance(old, GitTree) and old.repo.is_shallow:
-        if not all(
-            comparison.project.last_release(report.old_path or "", report.path) for report in unreleased
-        ):
-            command = branches.fetch_command(old.repo)
-            yield f"This shallow clone shows no release, so no pending bump or revert counts. Try: {command}"
+                yield f"{CONFIG_NAME} waives {some(ids)} on disk, but not yet in {new.label}. {action} it."
+    releases = (comparison.project.last_release(spec.old_path or spec.path, spec.path) for spec in failed)
+    if isinstance(old, GitTree) and old.repo.is_shallow and not all(releases):
+        command = branches.fetch_command(old.repo)
+        yield f"This shallow clone shows no release, so no pending bump or revert counts. Try: {command}"

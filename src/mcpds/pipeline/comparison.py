@@ -165,16 +165,16 @@ class Comparison:
         new = pair.new.spec if pair.new else None
         if new and self._is_observation:
             new = as_observed(new)
-        readable = pair.old and pair.old.newest_readable()
+        readable = pair.old.newest_readable() if pair.old else None
         old = readable.spec if readable else None
         released = self._pending_since(pair, old)
-        calls = self.request.calls and self.workspace.cwd / self.request.calls
+        calls = self.workspace.cwd / self.request.calls if self.request.calls else None
         report = assess(
             old,
             new,
             self.config_for(pair),
             released=released,
-            calls=calls or None,
+            calls=calls,
             progress=self.request.progress,
         )
         notes = [*report.notes, *self._lapsed_waivers(report)]
@@ -219,7 +219,7 @@ class Comparison:
         moved = len(set(pair.paths)) > 1 and not self.span.names_documents
         return report._replace(
             path=pair.path,
-            old_path=pair.old and pair.old.path,
+            old_path=pair.old.path if pair.old else None,
             old_label=old.label,
             old_commit=old.commit,
             new_label=self.span.new.label,

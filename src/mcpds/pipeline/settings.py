@@ -18,7 +18,7 @@ def config_at(tree: Tree) -> Config:
 
 
 def past_config_at(tree: Tree) -> tuple[Config, str | None]:
-    """For a revision that cannot be mended any more: its newest valid settings, and a note if they are older."""
+    """The newest valid settings of a revision that cannot be mended, and a note if they are older."""
     try:
         return load_config(tree.read(CONFIG_NAME)), None
     except InvalidConfigError:

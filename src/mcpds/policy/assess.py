@@ -28,7 +28,7 @@ def assess(
     named = new or old
     assert named
     report = SpecReport(named.name, _diagnostics(old, new))
-    before, after = old and old.contract, new and new.contract
+    before, after = (spec.contract if spec else None for spec in (old, new))
     if (old and not before) or (new and not new.valid):
         return report
 
@@ -50,7 +50,8 @@ def assess(
 def advise(old: Contract | None, new: Contract | None, bump: Bump, released: str | None) -> VersionAdvice:
     """Any version will do for a new spec, and none covers a deleted one."""
     if old is None or new is None:
-        return VersionAdvice(old and old.version.value, new and new.version.value, bump, None, old is None)
+        before, after = (contract.version.value if contract else None for contract in (old, new))
+        return VersionAdvice(before, after, bump, None, sufficient=old is None)
     observed = old.observed or new.observed
     return versions.advise(old.version.value, new.version.value, bump, observed=observed, released=released)
 

@@ -98,7 +98,7 @@ def _lowered(spec: SpecReport, since: SinceRelease | None) -> GateFailure:
     ways = [f"Set the version in {spec.path} to {spec.version.suggested or spec.version.old}, or higher."]
     if since and versions.went_down(spec.version.old, since.advice.suggested):
         ways.append(
-            f"Or, for a revert, to {since.advice.suggested}: that covers what differs from {since.advice.old}."
+            f"For a revert, {since.advice.suggested} covers what differs from release {since.advice.old}."
         )
     return GateFailure(f"The version went down from {spec.version.old} to {spec.version.new}.", tuple(ways))
 

@@ -111,9 +111,7 @@ class Workspace:
 
     def _one(self, argument: str, index: Tree | None) -> Span:
         if self._is_file(argument) and not (self.repository and branches.find_commit(self.repo, argument)):
-            raise McpdsError(
-                f"{argument} is one file. Name the other too, or see its changes in git with --spec {argument}."
-            )
+            raise McpdsError(f"{argument} is one file. Name the other too or, in git, use --spec {argument}.")
         old, dots, new = argument.partition("..." if "..." in argument else "..")
         old, tip = old or "HEAD", new or "HEAD"
         tree = self.commit(tip) if dots else index or self.working_tree
