@@ -36,9 +36,13 @@ def releases(repo: Repository, pattern: str | None) -> list[Release]:
 
 
 def last_release(repo: Repository, commit: str, pattern: str | None) -> Release | None:
-    """The highest release that is reachable from a commit."""
-    highest_first = reversed(releases(repo, pattern))
-    return next((release for release in highest_first if repo.is_ancestor(release.commit, commit)), None)
+    return highest_reachable(repo, releases(repo, pattern), commit)
+
+
+def highest_reachable(repo: Repository, lowest_first: Sequence[Release], commit: str) -> Release | None:
+    return next(
+        (release for release in reversed(lowest_first) if repo.is_ancestor(release.commit, commit)), None
+    )
 
 
 def predecessor(repo: Repository, release: Release, lower: Sequence[Release]) -> Release | None:

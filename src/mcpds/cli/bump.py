@@ -1,0 +1,33 @@
+from typing import Annotated
+
+import typer
+
+from mcpds.cli import options
+from mcpds.cli.streams import complain
+
+
+def bump(
+    revisions: options.Revisions = None,
+    specs: options.Specs = None,
+    write: Annotated[bool, typer.Option("--write", help="Also set that version in the spec.")] = False,
+) -> None:
+    """Print the next version, counted from the last release tag.
+
+    With several specs, each line has a path and its version.
+
+    \b
+    Examples:
+      mcpds bump                       what the next release must be called
+      mcpds bump --write               set it in the spec
+      mcpds bump main                  count from main, as `mcpds diff main` does
+      mcpds bump --spec api/mcp.yaml   one spec of several
+    """
+    from mcpds.pipeline.bump import bump as run
+    from mcpds.pipeline.comparison import Request
+    from mcpds.render.escape import disarm, visible
+
+    bumped = run(Request(revisions or (), specs or ()), write=write)
+    for remark in bumped.remarks:
+        complain(remark)
+    for path, version in bumped.specs:
+        print(disarm(visible(version if len(bumped.specs) == 1 else f"{path} {version}")))

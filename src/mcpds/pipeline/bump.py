@@ -1,0 +1,131 @@
+"""The next version, and writing it into the spec."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from mcpds.errors import McpdsError
+from mcpds.formats.load import Spec
+from mcpds.pipeline.comparison import Request
+from mcpds.pipeline.pairing import Pair, SpecFile
+from mcpds.pipeline.timeline import Timeline, require_valid
+from mcpds.policy import versions, waivers
+from mcpds.release.blame import changes_between
+from mcpds.release.rewrite import lagging_packages, with_version
+from mcpds.report import Bump, VersionAdvice
+from mcpds.sources.files import replace_file
+from mcpds.sources.trees import GitTree
+
+
+class Next(NamedTuple):
+    path: str
+    version: str
+
+
+class Bumped(NamedTuple):
+    specs: tuple[Next, ...]
+    remarks: tuple[str, ...]
+
+
+def bump(request: Request, *, write: bool = False) -> Bumped:
+    """Nothing is written unless every spec has its answer."""
+    timeline = Timeline(request)
+    found, rewrites = [], {}
+    for file, advice in _from_revisions(timeline) if timeline.names_revisions else _from_releases(timeline):
+        path, target = _on_disk(timeline, file) if write else (None, file)
+        spec = require_valid(target)
+        declared = _declared(spec)
+        version = _choose(advice, declared, spec)
+        if path and not versions.is_same(declared, version) and not versions.went_down(declared, version):
+            rewrites[path] = with_version(spec, version)
+            timeline.remarks.append(f"{file.path}: version {declared} is now {version}.")
+        timeline.remarks += lagging_packages(spec, [advice.old, declared], version)
+        found.append(Next(file.path, version))
+    if not found:
+        raise McpdsError("The new revision has no spec, so there is no version to give.")
+    for path, data in rewrites.items():
+        replace_file(path, data)
+    return Bumped(tuple(found), tuple(timeline.remarks))
+
+
+def _from_revisions(timeline: Timeline) -> Iterator[tuple[SpecFile, VersionAdvice]]:
+    """What `mcpds diff` would suggest."""
+    for pair, report, *_ in timeline.comparison.outcomes():
+        if pair.new:
+            require_valid(pair.new)
+            if pair.old:
+                timeline.readable(pair.old)
+            assert report.version
+            yield pair.new, report.version
+
+
+def _from_releases(timeline: Timeline) -> Iterator[tuple[SpecFile, VersionAdvice]]:
+    for pair in timeline.pairs():
+        assert pair.new
+        yield pair.new, _since_release(timeline, pair, pair.new)
+
+
+def _since_release(timeline: Timeline, pair: Pair, file: SpecFile) -> VersionAdvice:
+    new = require_valid(file)
+    release = timeline.last_release(pair)
+    if release is None:
+        return versions.advise(None, _declared(new), "none")
+    tree = timeline.tree_of(release)
+    found = timeline.counterpart(file, tree)
+    old = timeline.readable(found).spec if found else None
+    in_force = waivers.in_force(timeline.config.waivers, timeline.config_at(tree).waivers)
+    level: Bump = versions.needed_bump(changes_between(old, new, timeline.config._replace(waivers=in_force)))
+    if level == "none":
+        timeline.remarks.append(f"The contract of {file.path} is as in {release.tag}.")
+
+    # The tag counts where the spec lagged behind it, or only held what a server reported.
+    start = _declared(old) if old and not _is_observed(old) else None
+    if not versions.parse(start) or versions.went_down(release.version, start):
+        spelling = versions.parse(_declared(new))
+        start = (spelling.prefix if spelling else "") + release.version
+    advice = versions.advise(start, _declared(new), level)
+    for other in timeline.releases(pair):
+        if other != release and versions.is_same(other.version, advice.suggested):
+            timeline.remarks.append(
+                f"The tag {other.tag} exists already, on a commit that this one does not hold."
+            )
+    return advice
+
+
+def _choose(advice: VersionAdvice, declared: str | None, spec: Spec) -> str:
+    """The suggested version, or the declared one where that is already higher."""
+    suggested = advice.suggested or (advice.old if advice.bump == "none" else None)
+    if suggested:
+        is_ahead = versions.is_same(declared, suggested) or versions.went_down(declared, suggested)
+        return declared if declared and is_ahead and not _is_observed(spec) else suggested
+    if (
+        declared
+        and not versions.is_same(advice.old, declared)
+        and not versions.went_down(advice.old, declared)
+    ):
+        return declared
+    if declared is None:
+        raise McpdsError(f"{spec.name} has no version. Give it one, or tag a release, as in v1.0.0.")
+    raise McpdsError(
+        f"{spec.name} needs a {advice.bump} release, but no number follows from {advice.old}, "
+        "which is not a semantic version. Set the next one by hand."
+    )
+
+
+def _on_disk(timeline: Timeline, file: SpecFile) -> tuple[Path, SpecFile]:
+    if not timeline.span.names_documents:
+        tree = timeline.workspace.working_tree
+        path, file = tree.root / file.path, file if file.tree is tree else SpecFile(tree, file.path)
+    else:
+        path = timeline.workspace.cwd / file.path
+    if not path.is_file() or isinstance(file.tree.home, GitTree):
+        raise McpdsError(f"--write needs the new revision as a file on disk, and {file.path} is not.")
+    return path, file
+
+
+def _declared(spec: Spec) -> str | None:
+    return spec.contract.version.value if spec.contract else None
+
+
+def _is_observed(spec: Spec) -> bool:
+    return spec.contract is not None and spec.contract.observed

@@ -1,0 +1,78 @@
+"""A changelog on disk."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from mcpds.errors import McpdsError
+from mcpds.formats.document import encoding_of
+from mcpds.release import ledger
+from mcpds.release.ledger import Record
+from mcpds.release.merge import Merge, Wording
+from mcpds.release.notes import Changelog, SpecNotes
+from mcpds.release.outline import Outline
+from mcpds.sources.files import read_file, replace_file
+
+_NEW_FILE = "# Changelog\n"
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+class ChangelogFile:
+    def __init__(self, path: Path, root: Path) -> None:
+        """`root` is where the paths of specs count from."""
+        self._path, self._root = path, root
+        if path.exists() and not path.is_file():
+            raise McpdsError(f"{path} is not a regular file. Name a Markdown file, such as CHANGELOG.md.")
+        data = read_file(path) if path.exists() else b""
+        self._encoding = encoding_of(data)
+        try:
+            text = data.decode(self._encoding)
+        except UnicodeDecodeError as error:
+            raise McpdsError(f"{path} is not UTF-8 or UTF-16 text. Save it as UTF-8.") from error
+        if conflict := re.search(r"(?m)^<{7} (?s:.*?)^>{7} ", text):
+            line = text.count("\n", 0, conflict.start()) + 1
+            raise McpdsError(
+                f"{path}:{line}: this is a merge conflict. Resolve it first; keeping both sides is fine."
+            )
+        self._mark = _BYTE_ORDER_MARK * text.startswith(_BYTE_ORDER_MARK)
+        self._text, self._records = ledger.split(text.removeprefix(self._mark), str(path))
+
+    def record(self, path: str, server: str | None) -> Record | None:
+        """What was written for a spec, also before it moved."""
+        same = (record for record in self._records if record.spec == path)
+        moved = (
+            one for one in self._records if one.server == server and not (self._root / one.spec).exists()
+        )
+        return next(same, None) or next(moved, None)
+
+    def write(self, changelog: Changelog, wording: Wording) -> Iterator[str]:
+        """Merge the notes in, and say what the maintainer should know."""
+        outline = Outline(self._text if self._text.strip() else _NEW_FILE)
+        before = str(outline).rstrip()
+        is_shared = len(changelog.specs) > 1 or bool(self._records)
+        records = [self._take_record(spec, wording.label(spec.path) * is_shared) for spec in changelog.specs]
+        labels = [record.label for record in (*records, *self._records)]
+        for spec, record in zip(changelog.specs, records, strict=True):
+            merge = Merge(outline, record, labels, wording)
+            self._records.append(updated := merge.run(spec.releases))
+            has_new_release = (
+                updated.version not in (None, record.version) or updated.released != record.released
+            )
+            if has_new_release and merge.holds_own_unreleased_entries():
+                yield "[Unreleased] has entries of your own. Move those that belong to a release."
+        # Records alone are not worth a change to the file: the next run works them out again.
+        if str(outline).rstrip() == before and self._text.strip():
+            yield f"{self._path} is up to date."
+            return
+        body = re.sub(r"(?<=\n)\s*\Z", "", str(outline))
+        lines = ["", *(ledger.line(record) for record in sorted(self._records, key=lambda one: one.spec)), ""]
+        text = self._mark + body + outline.newline.join(lines)
+        replace_file(self._path, text.encode(self._encoding))
+        yield f"Wrote {self._path}."
+
+    def _take_record(self, spec: SpecNotes, label: str) -> Record:
+        found = self.record(spec.path, spec.server)
+        if found is None:
+            return Record(spec.path, spec.server, label, since=spec.releases[-1].since)
+        self._records.remove(found)
+        return found._replace(spec=spec.path, server=spec.server)
