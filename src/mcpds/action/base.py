@@ -25,7 +25,7 @@ def revisions(job: Job, checkout: Checkout) -> tuple[Revision, Revision]:
         commit = checkout.require(job.event("/merge_group/base_sha") or f"{new.commit}^")
         branch = job.event("/merge_group/base_ref").removeprefix("refs/heads/")
         return Revision(commit, branch or "base"), new._replace(label="merge group")
-    return _before_push(job, checkout) or _fork_point(job, checkout), new
+    return _before_push(job, checkout) or _previous_release(job, checkout) or _fork_point(job, checkout), new
 
 
 def _pull_request_tip(job: Job, checkout: Checkout) -> Revision:
@@ -73,16 +73,27 @@ def _before_push(job: Job, checkout: Checkout) -> Revision | None:
     return None
 
 
+def _previous_release(job: Job, checkout: Checkout) -> Revision | None:
+    """For a tag, and for a run on the default branch that no push started. Untagged, the commit before."""
+    is_tag = job.github("REF").startswith("refs/tags/")
+    if not is_tag and (job.github("EVENT_NAME") == "push" or not _is_default_branch(job)):
+        return None
+    if tag := checkout.earlier_tag():
+        return Revision(checkout.require(f"refs/tags/{tag}"), tag)
+    parent = checkout.find("HEAD^")
+    return Revision(parent, parent[:7]) if parent else _nothing(checkout)
+
+
 def _fork_point(job: Job, checkout: Checkout) -> Revision:
-    """Where HEAD left the default branch or, if it lies on that branch, the commit before it."""
+    """Where HEAD left the default branch. Before that branch's first push there was nothing."""
     default = _default_branch(job)
-    first_push = job.github("EVENT_NAME") == "push" and _is_default_branch(job)
-    tip = None if first_push else checkout.branch(default)
+    tip = None if _is_default_branch(job) else checkout.branch(default)
     commit = tip and checkout.merge_base(tip, checkout.head)
-    if commit == checkout.head:
-        commit = checkout.find("HEAD^")
-        default = str(commit)[:7]
-    return Revision(commit, default) if commit else Revision(checkout.empty_commit(), "nothing")
+    return Revision(commit, default) if commit else _nothing(checkout)
+
+
+def _nothing(checkout: Checkout) -> Revision:
+    return Revision(checkout.empty_commit(), "nothing")
 
 
 def _default_branch(job: Job) -> str:

@@ -52,6 +52,10 @@ class Checkout:
     def merge_base(self, one: str, other: str) -> str | None:
         return self._ask("merge-base", "--end-of-options", one, other)
 
+    def earlier_tag(self) -> str | None:
+        """The nearest tag before HEAD."""
+        return self._ask("describe", "--tags", "--abbrev=0", "HEAD^")
+
     def empty_commit(self) -> str:
         """A commit with no files and no name, to stand before a repository's first."""
         tree = run_git(self.folder, "mktree")

@@ -1,5 +1,6 @@
 """Runs `check` for a workflow's event, and gives the result to the log, summary, outputs and comment."""
 
+import shlex
 import tempfile
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -7,14 +8,14 @@ from pathlib import Path
 from typing import get_args
 
 from mcpds.action.api import Api, ApiError
-from mcpds.action.base import revisions
+from mcpds.action.base import Revision, revisions
 from mcpds.action.checkout import Checkout
 from mcpds.action.comment import Comment, Statement
 from mcpds.action.job import Job
 from mcpds.errors import McpdsError
 from mcpds.pipeline.check import check
 from mcpds.render import escape, github, markdown, render
-from mcpds.report import Bump, Report
+from mcpds.report import Bump, Report, SpecReport
 
 _MAX_SUMMARY_BYTES = 1_000_000
 
@@ -51,13 +52,25 @@ def _check(job: Job) -> Report:
         calls=job.folder / job.input("calls") if job.input("calls") else None,
         cwd=job.folder,
     )
-    specs = [
-        spec._replace(
-            old_label=old.label if spec.old_commit == old.commit else spec.old_label, new_label=new.label
-        )
-        for spec in report.specs
-    ]
-    return report._replace(specs=tuple(specs))
+    return report._replace(specs=tuple(_in_authors_terms(job, spec, old, new) for spec in report.specs))
+
+
+def _in_authors_terms(job: Job, spec: SpecReport, old: Revision, new: Revision) -> SpecReport:
+    """Names in place of commit ids, and commands for the author's clone, which has no test merge."""
+    branch = "" if job.input("base") else job.event("/pull_request/base/ref")
+    ours, theirs = (
+        f"{old.commit} {new.commit}",
+        shlex.quote(f"origin/{branch}...HEAD" if branch else f"{old.commit}..HEAD"),
+    )
+    failures = (
+        failure._replace(ways_out=tuple(way.replace(ours, theirs) for way in failure.ways_out))
+        for failure in spec.gate_failures
+    )
+    return spec._replace(
+        old_label=old.label if spec.old_commit == old.commit else spec.old_label,
+        new_label=new.label,
+        gate_failures=tuple(failures),
+    )
 
 
 def _publish(job: Job, report: Report) -> Statement:

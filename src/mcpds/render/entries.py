@@ -1,10 +1,14 @@
 """What a person is shown: repeated edits as one entry, and only the diagnostics that are news."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from mcpds.report import WORST_FIRST, Change, Diagnostic, Location, Report, SpecReport, Waiver
+
+_DEFINITION = re.compile(r"/(?:\$defs|definitions)/.*|^/(?:components|x-[^/]*)/.*")
 
 Entry = Sequence[Change]
 """One edit, in one subject or in several."""
@@ -38,14 +42,30 @@ def _broken_calls(change: Change) -> int:
 def _entries(changes: Iterable[Change]) -> list[Entry]:
     groups: dict[Hashable, list[Change]] = {}
     for change in changes:
-        groups.setdefault(_edit(change), []).append(change)
-    return list(groups.values())
+        groups.setdefault((change.message, _edit(change)), []).append(change)
+    # An edit to a shared definition is worded by each tool's own way to it.
+    merged: dict[Hashable, list[Change]] = {}
+    earlier = Counter[Hashable]()
+    for key, group in groups.items():
+        if definition := _definition(group[0]):
+            earlier[definition, group[0].subject] += 1  # Two edits there may differ only in their words.
+            key = definition, earlier[definition, group[0].subject]
+        merged.setdefault(key, []).extend(group)
+    return list(merged.values())
+
+
+def _definition(change: Change) -> Hashable:
+    """What is equal for changes that come from one edit to a definition. None outside a definition."""
+    old, new = (location and _DEFINITION.search(location.pointer) for location in (change.old, change.new))
+    if not (old and new and change.subject.kind == "tool"):
+        return None
+    return old[0], new[0], str(change.before), str(change.after), _edit(change)
 
 
 def _edit(change: Change) -> Hashable:
-    """What is equal for changes that read the same but for their subject."""
+    """What must be equal, beside the message, for changes to be shown as one."""
     return (
-        (change.change_class, change.rule, change.flags, change.subject.kind, change.message),
+        (change.change_class, change.rule, change.flags, change.subject.kind),
         (str(change.before), str(change.after)) if change.reworded else None,
         change.waiver and (change.waiver.reason, change.waiver.harmless, change.waiver.expires),
         (change.was_deprecated, change.unreleased, change.hosts),
@@ -66,8 +86,13 @@ def added_waivers(spec: SpecReport) -> list[tuple[Change, Waiver]]:
     return [(change, change.waiver) for change in spec.changes if change.waiver and change.waiver.added]
 
 
-def blocking_ids(spec: SpecReport) -> set[str]:
-    return {change_id for failure in spec.gate_failures for change_id in failure.change_ids}
+def blocking_ids(report: Report, spec: SpecReport) -> set[str]:
+    """The changes that the command fails on: those that the gate names or, in a failed diff, the worst."""
+    if report.command == "check" or report.exit_code == 0:
+        return {change_id for failure in spec.gate_failures for change_id in failure.change_ids}
+    unwaived = (change.change_class for each in report.specs for change in each.changes if not change.waiver)
+    worst = min(unwaived, key=WORST_FIRST.index, default=None) if report.exit_code == 1 else "breaking"
+    return {change.id for change in spec.changes if change.change_class == worst and not change.waiver}
 
 
 def place(spec: SpecReport, change: Change) -> Place:
@@ -84,16 +109,16 @@ def diagnostic_place(spec: SpecReport, diagnostic: Diagnostic) -> Place:
 
 
 def fresh_diagnostics(report: Report, spec: SpecReport, verbose: bool) -> list[Diagnostic]:
-    """Errors first. A comparison leaves out the warnings that the old revision already had."""
-    if report.command == "validate":
+    """A comparison puts errors first, and leaves out the warnings about parts that did not change."""
+    if report.command == "validate" or not spec.diagnostics:
         return list(spec.diagnostics)
-    known = Counter((entry.code, entry.message) for entry in spec.diagnostics if entry.revision == "old")
-    fresh = []
-    for entry in spec.diagnostics:
-        if verbose or entry.severity == "error":
-            fresh.append(entry)
-        elif entry.revision != "old":
-            known[entry.code, entry.message] -= 1
-            if known[entry.code, entry.message] < 0:
-                fresh.append(entry)
+    touched = {change.new.pointer for change in spec.changes if change.new}
+    written = {change.new.pointer for change in spec.changes if change.new and change.after is not None}
+
+    def is_fresh(entry: Diagnostic) -> bool:
+        pointer = entry.location.pointer
+        ancestors = accumulate(pointer.split("/"), "{}/{}".format)
+        return entry.severity == "error" or pointer in touched or not written.isdisjoint(ancestors)
+
+    fresh = [entry for entry in spec.diagnostics if verbose or is_fresh(entry)]
     return sorted(fresh, key=lambda entry: (entry.severity != "error", entry.revision == "old"))

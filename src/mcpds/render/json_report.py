@@ -6,6 +6,7 @@ from mcpds.report import Change, Diagnostic, Report, SpecReport, Subject
 from mcpds.values import Json
 
 REPORT_VERSION = 1
+_WAIVER_KEYS = ("id", "reason", "rule", "subject", "harmless", "expires", "added")
 
 
 def render(report: Report, verbose: bool) -> str:
@@ -73,7 +74,7 @@ def _change(change: Change) -> dict[str, Json]:
         "before": change.before,
         "after": change.after,
         "witness": change.witness and change.witness._asdict(),
-        "waiver": change.waiver and change.waiver._asdict(),
+        "waiver": change.waiver and {key: getattr(change.waiver, key) for key in _WAIVER_KEYS},
         "remedy": remedy(change),
         "clientAction": change.client_action,
         "wasDeprecated": change.was_deprecated,

@@ -12,7 +12,7 @@ from mcpds.render.escape import code, disarm, markdown
 from mcpds.report import WORST_FIRST, Change, Report, SpecReport
 
 _MOST_OPEN_SUBJECTS = 5
-_MOST_WAYS_OUT = 20
+_SUBJECTS_IN_AN_ITEM = 100
 _ROOM_FOR_THE_CUT = 400
 _RUNS = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 # When space is short, lists are filled in this order.
@@ -94,7 +94,7 @@ class _SpecMarkdown:
 
     def findings(self) -> Iterator[_List]:
         yield self._diagnostics("error")
-        blocking = entries.blocking_ids(self.spec)
+        blocking = entries.blocking_ids(self.report, self.spec)
         for name, found in entries.sections(self.spec.changes):
             changes = [change for entry in found for change in entry]
             urgent = any("security" in change.flags or change.id in blocking for change in changes)
@@ -107,12 +107,8 @@ class _SpecMarkdown:
 
     def gate_failures(self) -> _List:
         items = []
-        for failure in self.spec.gate_failures if self.report.command == "check" else ():
+        for failure in self.spec.gate_failures:
             ways = [code(way) if wording.is_command(way) else markdown(way) for way in failure.ways_out]
-            if len(ways) > _MOST_WAYS_OUT:
-                ways[_MOST_WAYS_OUT:] = [
-                    f"And {len(ways) - _MOST_WAYS_OUT:,} more: see {code('mcpds check')}."
-                ]
             items.append("\n  - ".join((f"- {markdown(failure.reason)}", *ways)))
         return _List("gate failure", f"To pass the gate{self.suffix}", items)
 
@@ -136,11 +132,13 @@ class _SpecMarkdown:
             return
         line = f"- **{wording.subjects_counted(entry)}**: {message}<br>{code(first.rule)}"
         details = list(self._details(first._replace(impact=None), f" ({code(first.subject.name)})"))
-        for start in range(0, len(entry), 100):
-            members = [self._member(change) for change in entry[start : start + 100]]
+        details += filter(None, [markdown(wording.shared_definition(entry, first))])
+        for start in range(0, len(entry), _SUBJECTS_IN_AN_ITEM):
+            part = entry[start : start + _SUBJECTS_IN_AN_ITEM]
+            members = [self._member(change) for change in part]
             if len(entry) > _MOST_OPEN_SUBJECTS:
                 listed = "".join(f"\n    - {member}" for member in members)
-                title = wording.subjects_counted(entry[start : start + 100])
+                title = wording.subjects_counted(part)
                 members = [f"<details><summary>{title}</summary>\n{listed}\n\n    </details>"]
             yield "\n  - ".join((line, *details, *members))
             line, details = f"- {message}, continued", []

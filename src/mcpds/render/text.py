@@ -81,7 +81,7 @@ def _gate(report: Report, width: int) -> Iterator[list[Line]]:
 class _SpecText:
     def __init__(self, report: Report, spec: SpecReport, verbose: bool, width: int) -> None:
         self.report, self.spec, self.verbose, self.width = report, spec, verbose, width
-        self.blocking = entries.blocking_ids(spec)
+        self.blocking = entries.blocking_ids(report, spec)
         self.shown = [
             change
             for change in spec.changes
@@ -126,8 +126,9 @@ class _SpecText:
                 (f"[{entry.code}]", "dim"),
             ]
             yield from wrap(spans, self.width, indent=4)
-        if unlisted := len(self.fresh) - len(listed):
-            yield [(f"And {unlisted:,} more; --verbose lists them.", "dim")]
+        if unlisted := len(self.spec.diagnostics) - len(listed):
+            more = "more problem" if listed else "older warning"
+            yield [(f"--verbose lists {wording.counted(unlisted, more)}.", "dim")]
 
     def _heading(self) -> Iterator[Line]:
         spec = self.spec
@@ -166,6 +167,8 @@ class _SpecText:
         count = wording.subjects_counted(entry)
         lines = wrap([(f"{count}: ", "bold"), *self._message(first)], self.width, ("  ", ""), indent=4)
         details = self._details(first._replace(impact=None), 4, example=True)
+        if remark := wording.shared_definition(entry, first):
+            details += wrap([(remark, "dim")], self.width, ("    ", ""))
         yield from self._labelled(lines, details, first.rule, 4)
         with_ids = any(map(self._needs_id, entry))
         if self.verbose or (with_ids and len(entry) <= _MOST_ROWS) or any(each.impact for each in entry):

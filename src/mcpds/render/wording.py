@@ -24,6 +24,12 @@ def subjects_counted(changes: Sequence[Change]) -> str:
     return counted(len({change.subject for change in changes}), changes[0].subject.kind)
 
 
+def shared_definition(changes: Sequence[Change], shown: Change) -> str:
+    if all(change.message == shown.message for change in changes):
+        return ""
+    return f"in a shared definition, here as {shown.subject.name} reaches it"
+
+
 def is_command(way_out: str) -> bool:
     return way_out.startswith("mcpds ")
 

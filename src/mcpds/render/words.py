@@ -12,8 +12,8 @@ from mcpds.report import Change
 _CONTEXT_WORDS = 3
 _LONGEST_EDIT = 24
 _MARKERS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
-_MAX_WORD_PAIRS = 250_000
-"""Matching is quadratic at worst. A rewrite that is larger than this is shown as one replacement."""
+_MAX_PAIRS = 40_000
+"""Of an old and a new word. difflib is quadratic at worst, so larger texts are matched more roughly."""
 
 
 class Run(NamedTuple):
@@ -63,8 +63,8 @@ def _elided(run: Run, head: int, tail: int) -> Run:
 @lru_cache(maxsize=1024)
 def _diff(before: str, after: str) -> Sequence[Run]:
     old, new = (re.findall(r"[^ \t\r\n]+", text) for text in (before, after))
-    head = _shared_start(old, new)
-    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    head = _shared(old, new, range(len(old)), range(len(new)))
+    tail = _shared(old, new, range(len(old) - 1, head - 1, -1), range(len(new) - 1, head - 1, -1))
     runs = [
         Run("same", old[:head]),
         *_edits(old[head : len(old) - tail], new[head : len(new) - tail]),
@@ -73,9 +73,12 @@ def _diff(before: str, after: str) -> Sequence[Run]:
     return [run for run in runs if run.words]
 
 
-def _shared_start(old: list[str], new: list[str]) -> int:
-    differing = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
-    return next(differing, min(len(old), len(new)))
+def _shared(old: list[str], new: list[str], in_old: range, in_new: range) -> int:
+    """For how many steps along two ranges the words are the same."""
+    pairs = enumerate(zip(in_old, in_new, strict=False))
+    return next(
+        (step for step, (one, other) in pairs if old[one] != new[other]), min(len(in_old), len(in_new))
+    )
 
 
 def _edits(old: list[str], new: list[str]) -> Iterator[Run]:
@@ -92,7 +95,25 @@ def _edits(old: list[str], new: list[str]) -> Iterator[Run]:
     yield Run("added", new[new_done:])
 
 
-def _matches(old: list[str], new: list[str]) -> Sequence[tuple[int, int, int]]:
-    if min(len(old), len(new)) < 2 or len(old) * len(new) > _MAX_WORD_PAIRS:
-        return ()
-    return SequenceMatcher(None, old, new).get_matching_blocks()[:-1]
+def _matches(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int]]:
+    """Where each stretch that both texts have starts in each, and its length."""
+    if min(len(old), len(new)) < 2:
+        return
+    if len(old) * len(new) <= _MAX_PAIRS:
+        yield from SequenceMatcher(None, old, new).get_matching_blocks()[:-1]
+        return
+    # One pass that anchors on the phrases that stand once in the new text.
+    starts: dict[tuple[str, ...], int] = {}
+    for index, phrase in enumerate(zip(new, new[1:], new[2:], strict=False)):
+        starts[phrase] = -1 if phrase in starts else index
+    old_done = new_done = position = 0
+    while position < len(old):
+        start = starts.get(tuple(old[position : position + 3]), -1)
+        if start < new_done:
+            position += 1
+            continue
+        back = _shared(old, new, range(position - 1, old_done - 1, -1), range(start - 1, new_done - 1, -1))
+        size = _shared(old, new, range(position, len(old)), range(start, len(new)))
+        yield position - back, start - back, back + size
+        position = old_done = position + size
+        new_done = start + size

@@ -1,0 +1,75 @@
+"""The Action's install step and pre-commit's environment, which need a package index."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support.programs import PROJECT
+from support.scratch import Scratch
+from support.specs import spec, tool
+
+pytestmark = pytest.mark.installs
+
+SHELL_TOOLS = ("bash", "git", "sh", "cksum", "cut", "mkdir", "rm", "touch", "grep")
+
+
+def only_on_path(folder, python_name):
+    """A PATH with the shell's tools and one Python. Under any other name, `python3` is too old."""
+    tools = Scratch(folder)
+    for name in SHELL_TOOLS:
+        (folder / name).symlink_to(shutil.which(name))
+    tools.write("python3", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    if python_name:
+        tools.write(python_name, f'#!/bin/sh\nexec "{sys.executable}" "$@"\n').chmod(0o755)
+    return str(folder)
+
+
+@pytest.mark.parametrize("how", ["uv", "newer python beside an old one", "pip when uv fails"])
+def test_the_whole_action_installs_and_runs(repo, runner, tmp_path, how):
+    runner.installs = True
+    runner.environment["PATH"] = only_on_path(tmp_path / "bin", "python3.12" if "old" in how else "python3")
+    if "fails" in how:
+        (tmp_path / "bin/uv").symlink_to(shutil.which("false"))
+    imposters = dict.fromkeys(("pip.py", "venv.py"), "import os; os._exit(0)") | {"uv.toml": "not toml"}
+    repo.commit({"mcp.yaml": spec(tool("lend"))} | imposters)
+    result = runner.pull_request()
+    assert (result.status, result.outputs["verdict"]) == (1, "breaking"), result.log
+
+
+def test_a_runner_without_python_is_told_what_to_add(runner, tmp_path):
+    runner.installs = True
+    runner.environment |= {"PATH": only_on_path(tmp_path / "bin", None), "RUNNER_TOOL_CACHE": str(tmp_path)}
+    result = runner.push("refs/heads/main", "0" * 40)
+    assert result.status == 2
+    assert "actions/setup-python" in result.log
+
+
+def test_the_hooks_under_real_pre_commit(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+    source = Scratch(tmp_path / "source")
+    for name in ("src", "rules"):
+        shutil.copytree(PROJECT / name, source.path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
+        shutil.copy(PROJECT / name, source.path)
+    source.git("init")
+    hooks = [{"id": "mcpds-validate"}, {"id": "mcpds-check"}]
+    config = {"repos": [{"repo": str(source.path), "rev": source.commit(), "hooks": hooks}]}
+    repo.commit({".pre-commit-config.yaml": config, "mcp.yaml": spec(tool("search"), tool("lend"))})
+    subprocess.run([sys.executable, "-m", "pre_commit", "install"], cwd=repo.path, check=True)
+
+    def commit(document):
+        repo.write("mcp.yaml", document) if document else (repo.path / "mcp.yaml").unlink()
+        command = ["git", "commit", "--all", "--message", "Edit"]
+        done = subprocess.run(command, cwd=repo.path, capture_output=True, text=True, check=False)
+        return done.returncode, done.stderr
+
+    status, output = commit(spec(tool("search"), tool("search")))
+    assert (status, "hook id: mcpds-validate" in output) == (1, True), output
+    for breaking in (spec(tool("search")), None):
+        status, output = commit(breaking)
+        assert (status, "mcpds waive" in output, "hook id: mcpds-validate" in output) == (1, True, False), (
+            output
+        )
+    assert commit(spec(tool("search"), version="2.0.0"))[0] == 0

@@ -1,0 +1,29 @@
+import re
+import subprocess
+
+import yaml
+
+from support.programs import PROJECT, program
+from support.runner import ACTION
+
+GUIDE = (PROJECT / "docs/ci.md").read_text(encoding="utf-8")
+RECIPES = re.findall(r"```yaml\n(.*?)```", GUIDE, re.DOTALL)
+
+
+def test_actionlint_passes_on_the_projects_workflows_and_the_documented_ones(repo):
+    # The recipes are pointed at the local action.yml, so that their inputs and outputs are checked too.
+    documented = [re.sub(r"OWNER/mcpds@\S+", "./", recipe) for recipe in RECIPES if "\njobs:" in recipe]
+    own = [path.read_text(encoding="utf-8") for path in (PROJECT / ".github/workflows").iterdir()]
+    assert len(documented) >= 3
+    for number, workflow in enumerate(own + documented):
+        repo.write(f".github/workflows/{number}.yml", workflow)
+    repo.write("action.yml", (PROJECT / "action.yml").read_bytes())
+    done = subprocess.run([program("actionlint")], cwd=repo.path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_guide_has_every_input_output_and_hook():
+    hooks = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_bytes())
+    names = [*ACTION["inputs"], *ACTION["outputs"], *(hook["id"] for hook in hooks)]
+    assert [name for name in names if f"`{name}`" not in GUIDE] == []
+    assert all(yaml.safe_load(recipe) for recipe in RECIPES)
