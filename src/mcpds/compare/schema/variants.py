@@ -108,10 +108,7 @@ def _merge_lists(base: View, views: list[View]) -> list[View]:
     lists, others = [], []
     for view in views:
         own = View(view.roots[len(base.roots) :])
-        is_a_list = (
-            own.choices is not None and _ONLY_LISTS.issuperset(own.holders) and not view.unsettled(*UNIONS)
-        )
-        if is_a_list and own.choices and own.types == View((Node({"enum": own.choices}),)).types:
+        if own.choices and _ONLY_LISTS.issuperset(own.holders) and not view.unsettled(*UNIONS):
             lists.append(own)
         else:
             others.append(view)

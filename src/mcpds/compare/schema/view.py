@@ -75,7 +75,11 @@ class View:
         if "enum" not in self.holders:
             return None
         first, *others = sorted(self.values("enum"), key=len)
-        return {key: choice for key, choice in first.items() if all(key in other for other in others)}
+        return {
+            key: choice
+            for key, choice in first.items()
+            if type_of(choice.value) in self.types and all(key in other for other in others)
+        }
 
     def choosing(self, applicators: Iterable[Applicator], case: Node) -> "View":
         return View((*self.roots, case), self.pointer, self.chosen.union(applicators), self.ignored)
@@ -100,12 +104,12 @@ class View:
     @property
     def key(self) -> object:
         """Equal for views that reach the same nodes by different ways."""
-        speaking = (
+        speaking = tuple(
             node
             for node in self.nodes
             if node.notes or any(k not in _JOINS and (node, k) not in self.chosen for k in node.keywords)
         )
-        return tuple(speaking), self.ignored
+        return speaking, self.ignored, frozenset(entry for entry in self.chosen if entry[0] in speaking)
 
     @cached_property
     def notes(self) -> dict[str, list[Field[Json]]]:
@@ -122,12 +126,17 @@ class View:
     @cached_property
     def declared(self) -> dict[str, Node]:
         """The properties declared here, always or under a condition."""
-        return _declarations(joined(self.nodes, _JOINS + _CONDITIONS))
+        return _declarations(self._conditional_too)
+
+    @property
+    def _conditional_too(self) -> list[Node]:
+        is_plain = self.holders.keys().isdisjoint(_CONDITIONS)
+        return self.nodes if is_plain else joined(self.nodes, _JOINS + _CONDITIONS)
 
     @cached_property
     def mentioned(self) -> dict[str, Node]:
         """Those, and the ones in the branches of unions that have not been chosen from."""
-        unions = ((node, keyword) for keyword in UNIONS for node in self.holders.get(keyword, ()))
+        unions = ((node, k) for node in self._conditional_too for k in UNIONS if k in node.keywords)
         branches = [b for node, k in unions if (node, k) not in self.chosen for b in node.children(k)]
         if not branches:
             return self.declared
