@@ -57,7 +57,9 @@ def test_only_flagged_cosmetic_changes_are_listed_unless_verbose(gate):
 
 
 def test_a_removal_says_whether_it_was_deprecated_and_how_to_do_so(gate):
-    assert re.search("had not been marked deprecated instead: .*deprecate", unwrapped(gate))
+    assert re.search(
+        r"removed \(was not deprecated\).*Instead of tool-removed: [^.]*deprecate", unwrapped(gate)
+    )
 
 
 def test_lines_fit_80_columns_but_for_commands(any_report):
@@ -87,6 +89,13 @@ def test_the_same_edit_in_many_tools_is_one_entry_with_every_id(compare, count):
     output = unwrapped(report)
     assert output.count(changes[0].message) == output.count(f"{count} tools: ") == 1
     assert all(change.id in output and change.subject.name in output for change in changes)
+
+
+def test_the_same_words_added_to_different_descriptions_are_one_entry(compare):
+    def revision(ending):
+        return spec(*(tool(name, description=f"The {name} tool.{ending}") for name in "abc"))
+
+    assert text(compare(revision(""), revision(" Needs a login."))).count("Needs a login.") == 1
 
 
 def test_edits_to_a_shared_definition_are_one_entry_each_however_tools_reach_it(compare):
@@ -134,7 +143,7 @@ def test_hosts_and_what_was_not_compared_are_named(gate):
 
 def test_a_diff_lists_only_the_warnings_about_what_changed(compare):
     def capture(count):
-        return {"tools": [{"name": f"t {n}", "inputSchema": {"type": "object"}} for n in range(count)]}
+        return {"tools": [{"name": f"t{n}", "inputSchema": None} for n in range(count)]}
 
     report = compare(capture(20), capture(21))
     lines = {entry.location.line for entry in report.specs[0].diagnostics if "/20" in entry.location.pointer}
@@ -143,7 +152,7 @@ def test_a_diff_lists_only_the_warnings_about_what_changed(compare):
 
 
 def test_validate_gives_each_problems_place(folder):
-    folder.write("mcp.yaml", "mcpds: '1.0'\nmcpds: '1.0'\n")
+    folder.write("mcp.yaml", "mcpds: '1.0'\n" + folder.write("valid.yaml", spec(tool())).read_text())
     output = text(validate("mcp.yaml", cwd=folder.path))
     assert output.startswith("mcp.yaml:2:1: error: ")
     assert output.endswith("mcp.yaml: Invalid: 1 error.\n")

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from mcpds.render.words import word_diff
 from mcpds.report import WORST_FIRST, Change, Diagnostic, Location, Report, SpecReport, Waiver
 
 _DEFINITION = re.compile(r"/(?:\$defs|definitions)/.*|^/(?:components|x-[^/]*)/.*")
@@ -66,7 +67,7 @@ def _edit(change: Change) -> Hashable:
     """What must be equal, beside the message, for changes to be shown as one."""
     return (
         (change.change_class, change.rule, change.flags, change.subject.kind),
-        (str(change.before), str(change.after)) if change.reworded else None,
+        tuple((kind, *edited) for kind, edited in word_diff(change) if kind != "same"),
         change.waiver and (change.waiver.reason, change.waiver.harmless, change.waiver.expires),
         (change.was_deprecated, change.unreleased, change.hosts),
     )

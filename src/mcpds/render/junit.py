@@ -29,7 +29,9 @@ def _suite(report: Report, spec: SpecReport, verbose: bool) -> Element:
 
 def _case(mark: Mark) -> Element:
     path, (_, line, column) = visible(mark.path), mark.location
-    name = f"{mark.lines[0]} [{mark.change.id if mark.change else mark.location.pointer or mark.code}]"
+    name = (
+        f"{mark.lines[0]} [{mark.change.id if mark.change else visible(mark.location.pointer) or mark.code}]"
+    )
     case = Element("testcase", classname=path, name=name, file=path, line=str(line))
     if mark.level == "error":
         details = SubElement(case, "failure", type=mark.code, message=mark.lines[0])

@@ -10,8 +10,8 @@ Span = tuple[str, str]
 """Text, and its style as rich spells it."""
 Line = list[Span]
 
-# A short quoted string is one word, so that wrapped JSON still parses.
-_WORD = re.compile(r'(?:"[^"]{0,40}"(?=[,:\]}])|[^ ])+ *| +')
+# A short quoted string is one word, so that wrapped JSON still parses; so is a name with its id.
+_WORD = re.compile(r'(?:"[^"]{0,40}"(?=[,:\]}])|[^ "]+|"| (?=\([0-9a-f]{12}\)))+ *| +')
 
 
 def columns(text: str) -> int:
@@ -28,7 +28,7 @@ def wrap(spans: Iterable[Span], width: int, lead: Span = ("", ""), indent: int |
     indent = used if indent is None else indent
     lines = [[lead]]
     for raw, style in spans:
-        text = visible(raw)
+        text = disarm(visible(raw))
         if used + (size := columns(text)) <= width:
             lines[-1].append((text, style))
             used += size

@@ -125,7 +125,7 @@ class _SpecMarkdown:
         """One item, or several for an edit in so many subjects that a part may have to be cut."""
         first = entries.exemplar(entry)
         flags = "".join(f" **{flag}**" for flag in first.flags)
-        message = f"{markdown(first.message)}{flags}"
+        message = f"{markdown(wording.message(first))}{flags}"
         if len(entry) == 1:
             line = f"- {self._subject(first)}: {message}<br>{self._reference(first)} · {code(first.rule)}"
             yield "\n  - ".join((line, *self._details(first)))

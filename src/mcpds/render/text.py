@@ -91,7 +91,6 @@ class _SpecText:
         names = (spec.path, os.path.basename(spec.path))  # noqa: PTH119
         self.prefix = next((f"{visible(name)}:" for name in names if len(name) <= _WIDEST_PATH), "line ")
         self.gutter = 6 + max((columns(self._where(change)) for change in self.shown), default=0)
-        self.advised: set[str] = set()
 
     def is_quiet(self) -> bool:
         spec = self.spec
@@ -102,6 +101,7 @@ class _SpecText:
         yield self.diagnostics()
         for name, found in entries.sections(self.shown):
             yield self._section(name, found)
+            yield self._remedies(found)
         yield self._noted(wording.not_compared(self.spec), 0)
         yield self._summary()
 
@@ -142,7 +142,10 @@ class _SpecText:
         if unlisted := len(self.spec.changes) - len(self.shown):
             more = f"--verbose lists {wording.counted(unlisted, 'more cosmetic change')}."
             yield [(more if self.shown else "--verbose lists the cosmetic changes.", "dim")]
-        yield from wrap([(wording.summary(self.report, self.spec), "bold")], self.width)
+        sentences = wording.conclusions(self.spec)
+        together = " ".join(sentences)
+        for sentence in [together] if len(together) <= self.width else sentences:
+            yield from wrap([(sentence, "bold")], self.width)
 
     def _section(self, name: str, found: list[Entry]) -> Iterator[Line]:
         yield [(name.capitalize(), f"bold {_STYLES[name]}")]
@@ -159,8 +162,8 @@ class _SpecText:
 
     def _single(self, change: Change) -> Iterator[Line]:
         lines = wrap(self._message(change), self.width, self._lead(change))
-        label = f"{change.rule}  {change.id}" if self._needs_id(change) else change.rule
-        yield from self._labelled(lines, self._details(change, self.gutter), label, self.gutter)
+        label = f"{change.rule}  {change.id}" if self._needs_id(change) else self._rule(change)
+        yield from self._labelled(lines, self._details(change, self.gutter), label)
 
     def _repeated(self, entry: Entry) -> Iterator[Line]:
         first = entries.exemplar(entry)
@@ -169,47 +172,28 @@ class _SpecText:
         details = self._details(first._replace(impact=None), 4, example=True)
         if remark := wording.shared_definition(entry, first):
             details += wrap([(remark, "dim")], self.width, ("    ", ""))
-        yield from self._labelled(lines, details, first.rule, 4)
+        yield from self._labelled(lines, details, self._rule(first))
         with_ids = any(map(self._needs_id, entry))
         if self.verbose or (with_ids and len(entry) <= _MOST_ROWS) or any(each.impact for each in entry):
             for change in entry:
                 lines = wrap([(change.subject.name, "")], self.width, self._lead(change))
                 impact = self._noted(wording.impact(change), self.gutter)
-                yield from self._labelled(lines, impact, change.id, self.gutter)
-        elif with_ids:
-            yield from self._in_columns(entry)
+                yield from self._labelled(lines, impact, change.id)
         else:
-            yield from wrap([(", ".join(each.subject.name for each in entry), "")], self.width, ("    ", ""))
+            names = [f"{each.subject.name} ({each.id})" if with_ids else each.subject.name for each in entry]
+            yield from wrap([(", ".join(names), "")], self.width, ("    ", ""))
 
-    def _in_columns(self, entry: Entry) -> Iterator[Line]:
-        cell = (self.width - 2) // 2
-        line: Line = []
-        for change in entry:
-            name = visible(change.subject.name)
-            if line and cell + 18 + columns(name) <= self.width:
-                yield [*line, (" " * (cell + 4 - length(line)), ""), (change.id, "dim"), (f"  {name}", "")]
-                line = []
-                continue
-            if line:
-                yield line
-            line = [(f"    {change.id}", "dim"), (f"  {name}", "")]
-            if length(line) > cell + 2:
-                yield line
-                line = []
-        if line:
-            yield line
-
-    def _labelled(self, lines: list[Line], details: list[Line], label: str, indent: int) -> list[Line]:
+    def _labelled(self, lines: list[Line], details: list[Line], label: str) -> list[Line]:
         """The label goes at the right of the message or, where there is no room, under the details."""
         gap = self.width - length(lines[-1]) - len(label)
-        if gap >= 2:
+        if gap >= 2 or not label:
             return [*lines[:-1], [*lines[-1], (" " * gap + label, "dim")], *details]
         return [*lines, *details, [(label.rjust(self.width), "dim")]]
 
     def _message(self, change: Change) -> list[Span]:
         # That a word diff is read by the model goes without saying.
         flags = [flag for flag in change.flags if not (flag == "model-facing" and change.reworded)]
-        return [(change.message, ""), *((f" [{flag}]", "bold yellow") for flag in flags)]
+        return [(wording.message(change), ""), *((f" [{flag}]", "bold yellow") for flag in flags)]
 
     def _details(self, change: Change, indent: int, example: bool = False) -> list[Line]:
         lead = (" " * indent, "")
@@ -223,9 +207,6 @@ class _SpecText:
             lines += wrap(self._word_diff(runs), self.width, lead)
         for remark in wording.remarks(change):
             lines += self._noted(remark, indent)
-        if self._needs_remedy(change) and (remedy := wording.remedy(change)):
-            self.advised.add(change.rule)
-            lines += wrap([(f"instead: {remedy}", "dim")], self.width, lead)
         return lines
 
     def _noted(self, remark: str | None, indent: int) -> list[Line]:
@@ -235,9 +216,20 @@ class _SpecText:
         spans = [(f"{run.marked} ", _RUN_STYLES[run.kind]) for run in words.compact(runs, self.verbose)]
         return spans or [("only white space differs", "dim")]
 
-    def _needs_remedy(self, change: Change) -> bool:
-        wanted = self.verbose or change.was_deprecated is False
-        return wanted and not change.waiver and change.rule not in self.advised
+    def _remedies(self, found: list[Entry]) -> Iterator[Line]:
+        """How to deprecate first, once for removals and once for renames. With --verbose, each rule's."""
+        advised: dict[str, Change] = {}
+        for first, *_ in found:
+            if not first.waiver and (self.verbose or first.was_deprecated is False):
+                advised.setdefault(first.rule if self.verbose else first.rule.rpartition("-")[2], first)
+        for change in advised.values():
+            if remedy := wording.remedy(change):
+                spans = [(f"Instead of {change.rule}: ", "bold dim"), (remedy, "dim")]
+                yield from wrap(spans, self.width, ("  ", ""), indent=4)
+
+    def _rule(self, change: Change) -> str:
+        """A rewording's rule says no more than its message."""
+        return "" if change.reworded and not self.verbose else change.rule
 
     def _needs_id(self, change: Change) -> bool:
         waivable = change.change_class == "breaking" or "security" in change.flags

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from mcpds.policy.catalog import rule
+from mcpds.policy.versions import went_down
 from mcpds.report import WORST_FIRST, Change, Report, SpecReport, Subject, Waiver, Witness
 
 _LONGEST_WITNESS = 400
 _TAGS = range(0xE0020, 0xE007F)
+_DEPRECATION = {None: "", True: " (was deprecated)", False: " (was not deprecated)"}
 _PLURALS = {"capability": "capabilities", "auth": "auth schemes"}
 
 
@@ -39,8 +41,12 @@ def not_compared(spec: SpecReport) -> str:
     return parts and f"Not compared, as only one of the two formats can state it: {parts}."
 
 
+def message(change: Change) -> str:
+    return change.message + _DEPRECATION[change.was_deprecated]
+
+
 def headline(change: Change) -> str:
-    return f"{subject_name(change.subject)}: {change.message}"
+    return f"{subject_name(change.subject)}: {message(change)}"
 
 
 def remedy(change: Change) -> str | None:
@@ -89,8 +95,6 @@ def remarks(change: Change) -> Iterator[str]:
         yield waived(change.waiver)
     if "unproven" in change.flags:
         yield "neither proved safe nor shown to break, so it counts as breaking"
-    if change.was_deprecated is not None:
-        yield "had been marked deprecated" if change.was_deprecated else "had not been marked deprecated"
     if change.unreleased:
         yield "breaks something that no release had"
     for host, consequence in change.hosts:
@@ -122,8 +126,8 @@ def version_advice(spec: SpecReport) -> str:
         return f"This needs a {version.bump} release."
     if version.sufficient:
         return f"Version {version.new} covers this."
-    if version.suggested == version.new:
-        return f"This needs a {version.bump} release."
+    if version.suggested == version.new or went_down(version.new, version.suggested):
+        return f"This needs version {version.suggested} or later; a capture's own version does not count."
     return f"This needs version {version.suggested}; the spec says {version.new}."
 
 
@@ -136,13 +140,15 @@ def total_impact(spec: SpecReport) -> str:
 
 
 def summary(report: Report, spec: SpecReport) -> str:
-    """The outcome for one spec, in a sentence or three."""
-    if report.command == "validate":
-        return validity([spec])
+    return validity([spec]) if report.command == "validate" else " ".join(conclusions(spec))
+
+
+def conclusions(spec: SpecReport) -> list[str]:
+    """The outcome of a comparison, in a sentence or three."""
     if spec.version is None:
-        return "No verdict: nothing could be compared until the errors are mended."
+        return ["No verdict: nothing can be compared until the errors are mended."]
     found = f"{tally(spec.changes)}." if spec.changes else "No changes."
-    return " ".join(filter(None, (found, version_advice(spec), total_impact(spec))))
+    return list(filter(None, (found, version_advice(spec), total_impact(spec))))
 
 
 def validity(specs: Sequence[SpecReport]) -> str:

@@ -60,7 +60,7 @@ def _elided(run: Run, head: int, tail: int) -> Run:
     return Run(run.kind, [*words[:head], "…", *words[len(words) - tail :]])
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16_384)
 def _diff(before: str, after: str) -> Sequence[Run]:
     old, new = (re.findall(r"[^ \t\r\n]+", text) for text in (before, after))
     head = _shared(old, new, range(len(old)), range(len(new)))
