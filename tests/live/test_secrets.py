@@ -71,6 +71,17 @@ def test_quoted_settings_are_masked_and_chance_words_are_not(take):
     assert written["description"] == "search_books in production: REDACTED, REDACTED, REDACTED, REDACTED"
 
 
+def test_settings_that_are_no_secret_leave_the_contract_as_sent(take):
+    sent = tool("test_pull_request", {"region": {}, "password": {}}, description="A test of the password.")
+    taken = take(
+        {"tools": [sent]},
+        arguments=["--toolsets", "pull_request", "--partition-key", "region"],
+        env=["API_TOKEN=test", "PASSWORD=password"],
+    )
+    assert yaml.safe_load(taken.data)["tools"] == [sent]
+    assert not taken.warnings
+
+
 def test_only_named_variables_are_passed_on(take, monkeypatch):
     monkeypatch.setenv("WANTED", "1")
     monkeypatch.setenv("UNWANTED", "1")

@@ -155,6 +155,14 @@ def test_an_address_with_no_server():
             read(f"http://127.0.0.1:{unheard.getsockname()[1]}/mcp")
 
 
+@pytest.mark.usefixtures("command")
+def test_a_server_that_crashes_on_starting():
+    Path("server.py").write_text("import missing_library")
+    with pytest.raises(McpdsError, match=r"(?s)status 1.*No module named 'missing_library'") as raised:
+        read(sys.executable, "server.py")
+    assert "Traceback" not in str(raised.value)
+
+
 def test_pages_without_end(take, monkeypatch):
     monkeypatch.setattr(session, "MAX_PAGES", 2)
     with pytest.raises(McpdsError, match="more than 2 pages"):

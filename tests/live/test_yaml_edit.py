@@ -26,6 +26,7 @@ def value_of(text):
         ("a: | # why\n  x # not\n\nb: 1\n", "# why\na: z\n\nb: 1\n"),
         ("a: &s {x: 1}\nb: *s\nc: &t 1\nd: *t\n", "a:\n  x: 2\nb:\n  x: 1\nc: &t 1\nd: *t\n"),
         ("a: &s\n  x: 1\nb:\n  <<: *s\n  z: 1\n", "a: &s\n  x: 2\nb:\n  x: 1\n  z: 1\n"),
+        ("a: 1\nb: |\n  x", "a: 2\nb: x\n"),
         ("---\n# top\na:\nb: 1\n...\n", "---\n# top\na: 1\nb: 1\nc: 2\n...\n"),
     ],
 )

@@ -10,7 +10,7 @@ from mcpds.cli.streams import complain
 def snapshot(
     server: Annotated[
         list[str] | None,
-        typer.Argument(metavar="URL | -- COMMAND...", help="The server's address, or what starts it."),
+        typer.Argument(metavar="URL | -- COMMAND", help="The server's address, or what starts it."),
     ] = None,
     output: Annotated[
         Path | None,

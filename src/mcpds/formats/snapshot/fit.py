@@ -29,7 +29,7 @@ def fit(document: dict[str, Json]) -> list[str]:
             if not field or not choices:
                 raise McpdsError(f"{_label(owner, part)} cannot be written as MCPDS: {why} Mend the server.")
             if not tried[owner, field]:
-                notes.append(f"The {what} is not valid MCPDS, so it is kept and compared under {SENT}. {why}")
+                notes.append(f"MCPDS cannot hold the {what} as sent, so see {SENT} there. {why}")
             tried[owner, field] += 1
             part[field] = choices[0]
             if choices[0] is None:

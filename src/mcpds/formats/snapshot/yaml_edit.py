@@ -12,6 +12,7 @@ from typing import Any
 
 import yaml
 
+from mcpds.formats.document import parse
 from mcpds.formats.snapshot.text import to_yaml
 from mcpds.values import Json, canonical, same
 
@@ -46,7 +47,10 @@ class _Member:
 
 def edit_yaml(text: str, old: dict[str, Json], new: dict[str, Json]) -> str:
     """`text` holds `old`, and its lines end in line feeds."""
-    editor = _Editor(text.removesuffix("\n") + "\n")
+    if not text.endswith("\n"):
+        text += "\n"
+        old = parse(text.encode(), "spec.yaml").value  # A block scalar at the end has gained it too.
+    editor = _Editor(text)
     root = editor.compose()
     if not editor.edit_inside(root, old, new):
         editor.rewrite(_Member(root.start, 0, len(editor.text), [root]), new)

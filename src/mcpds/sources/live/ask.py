@@ -1,6 +1,7 @@
 """Asks a server for its contract, and turns every way of failing into one message without secrets."""
 
 import logging
+import re
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -17,7 +18,8 @@ from mcpds.sources.live.target import Answers, Command, Endpoint
 from mcpds.sources.live.watchdog import Watchdog
 
 _LOG_BYTES = 1 << 16
-_LOG_LINES = 15
+_LOG_LINES = 10
+_STACK_FRAME = re.compile(r'.*Traceback \(most recent|\W*File "|\s+at ')
 
 
 def ask(target: Command | Endpoint, revision: str, timeout: float) -> Answers:
@@ -92,5 +94,7 @@ def _last_words(log: IO[bytes], secrets: Secrets) -> str:
     start = log.seek(max(0, log.seek(0, 2) - _LOG_BYTES))
     # A line that was cut may start in the middle of a secret.
     lines = secrets.hide(log.read().decode(errors="replace")).splitlines()[bool(start) :]
-    shown = [f"\n  {line[:300]}" for line in lines if line.strip()][-_LOG_LINES:]
+    shown = [f"\n  {line[:300]}" for line in lines if line.strip() and not _STACK_FRAME.match(line)][
+        -_LOG_LINES:
+    ]
     return " Its last output:" + "".join(shown) if shown else ""

@@ -23,6 +23,12 @@ _IDENTIFIER = re.compile(r"[\w.-]+")
 _OPTION = re.compile(r"-\w|--[A-Za-z][A-Za-z-]*")
 _WORD = re.compile(r"[A-Z]?[a-z]{1,12}")
 _SEPARATORS = re.compile(r"""[\s=;&?@:,"']+""")
+# What people give a server that must only start. Masking these would mangle its descriptions.
+_PLACEHOLDER = re.compile(
+    r"admin|changeme|default|dummy|example|fake|false|mock|none|null|password|placeholder|postgres|root|secret"
+    r"|test|testing|token|true|unused",
+    re.IGNORECASE,
+)
 _SHORTEST_SECRET = 8
 _SHORTEST_CREDENTIAL = 4
 
@@ -45,16 +51,21 @@ class Secrets:
         secret_parts = {
             part for part in parts if len(part) >= _SHORTEST_CREDENTIAL and not _OPTION.fullmatch(part)
         }
-        return self._pattern(self._values | secret_parts).sub(MASK, text)
+        return _pattern(self._values | self._credentials | secret_parts).sub(MASK, text)
 
     def hide_in_contract(self, contract: Json) -> Json:
-        """Spares what is there by chance, such as `read` or a tool's name, unless it is a credential."""
+        """Spares what is there by chance, such as `read` or a tool's name: the contract must stay true."""
         names = set(filter(_IDENTIFIER.fullmatch, _names(contract)))
-        pattern = self._pattern(
-            value
-            for value in self._values
-            if len(value) >= _SHORTEST_SECRET and not _WORD.fullmatch(value) and value not in names
-        )
+        all_names = " ".join(names)
+
+        def is_secret(value: str) -> bool:
+            is_word = bool(_WORD.fullmatch(value))
+            if value in self._credentials:
+                return not (_PLACEHOLDER.fullmatch(value) or (is_word and value in names))
+            is_name = value in names or (not re.search(r"[\d ]", value) and value in all_names)
+            return len(value) >= _SHORTEST_SECRET and not is_word and not is_name
+
+        pattern = _pattern(filter(is_secret, self._values | self._credentials))
 
         def masked(value: Json) -> Json:
             if isinstance(value, dict):
@@ -68,13 +79,14 @@ class Secrets:
 
         return masked(contract)
 
-    def _pattern(self, values: Iterable[str]) -> re.Pattern[str]:
-        spellings = {spelling for value in {*values, *self._credentials} for spelling in _spellings(value)}
-        choices = [
-            re.escape(text) if len(text) >= _SHORTEST_SECRET else rf"(?<![^\W_]){re.escape(text)}(?![^\W_])"
-            for text in sorted(spellings, key=lambda text: (-len(text), text))
-        ]
-        return re.compile("|".join(choices) or "(?!)")
+
+def _pattern(values: Iterable[str]) -> re.Pattern[str]:
+    spellings = {spelling for value in values for spelling in _spellings(value)}
+    choices = [
+        re.escape(text) if len(text) >= _SHORTEST_SECRET else rf"(?<![^\W_]){re.escape(text)}(?![^\W_])"
+        for text in sorted(spellings, key=lambda text: (-len(text), text))
+    ]
+    return re.compile("|".join(choices) or "(?!)")
 
 
 def _given(target: Command | Endpoint) -> Iterator[tuple[str, str]]:
