@@ -207,11 +207,15 @@ def test_an_update_of_json(take):
 
 @pytest.mark.parametrize("name", ["mcp.yaml", "live.mcp.json"])
 def test_an_untouched_snapshot_stays_one(take, name):
-    take({"tools": [tool("b", cost=1)], "prompts": [{"name": "p"}], "instructions": "Hello."}, Path(name))
-    script = {"tools": [tool("a"), tool("b"), tool("c")]}
-    updated = load(take(script, Path(name)).data, name).document.value
-    assert updated == yaml.safe_load(take(script).data)
-    assert is_untouched(updated)
+    take({"tools": [tool("b", {"m": {}}, cost=1)], "prompts": [{"name": "p"}]}, Path(name))
+    script = {
+        "serverInfo": {"name": "Raw Library", "title": "Library", "description": "Lends."},
+        "instructions": "Hello.",
+        "tools": [tool("a"), tool("b", {"a": {}, "m": {}, "z": {}}, title="B"), tool("c")],
+    }
+    updated = take(script, Path(name)).data
+    assert updated == take(script, Path(f"fresh.{name}")).data
+    assert is_untouched(load(updated, name).document.value)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,8 @@ from mcpds.errors import McpdsError
 from mcpds.formats.document import Document, Unreadable
 from mcpds.formats.load import load
 from mcpds.formats.snapshot import TARGET_REVISION
-from mcpds.formats.snapshot.build import NO_DESCRIPTION, REVISION, build
+from mcpds.formats.snapshot.build import REVISION, build, mark
 from mcpds.formats.snapshot.fit import fit
-from mcpds.formats.snapshot.marker import stamp
 from mcpds.formats.snapshot.merge import merge
 from mcpds.formats.snapshot.standins import IDENTIFIERS
 from mcpds.formats.snapshot.text import to_json, to_yaml
@@ -52,10 +51,7 @@ def snapshot(
     document = build(answers, version)
     warnings += fit(document)
     if existing is None:
-        invented = ["name"]
-        invented += ["description"] * (document["server"]["description"] == NO_DESCRIPTION)
-        invented += ["version"] * (server_version is None)
-        document = stamp(document, invented)
+        document = mark(document, version_given=server_version is not None)
         data = (to_json if output and output.suffix.lower() == ".json" else to_yaml)(document).encode()
     else:
         document = merge(existing.value, document)

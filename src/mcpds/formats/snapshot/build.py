@@ -3,6 +3,7 @@
 import re
 
 from mcpds.formats.snapshot import TOLD_BY_SOME
+from mcpds.formats.snapshot.marker import stamp
 from mcpds.formats.snapshot.standins import IDENTIFIERS
 from mcpds.sources.live.target import Answers
 from mcpds.values import Json, canonical
@@ -27,6 +28,16 @@ def build(answers: Answers, version: str) -> dict[str, Json]:
     } | {key: _entries(key, answers.lists.get(key, [])) for key in IDENTIFIERS}
     head = {"mcpds": "1.0", REVISION: answers.revision, "server": _sorted_keys(server | told)}
     return head | {key: section for key, section in sections.items() if section}
+
+
+def mark(document: dict[str, Json], *, version_given: bool) -> dict[str, Json]:
+    """The document as an untouched snapshot."""
+    is_invented = {
+        "name": True,
+        "description": document["server"]["description"] == NO_DESCRIPTION,
+        "version": not version_given,
+    }
+    return stamp(document, [field for field, invented in is_invented.items() if invented])
 
 
 def _reverse_dns(name: Json) -> str:

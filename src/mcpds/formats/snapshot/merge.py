@@ -1,11 +1,11 @@
 """A fresh snapshot laid over an existing spec: the server decides what it can tell, and the rest stays."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from heapq import merge as merge_sorted
 
-from mcpds.formats.snapshot import TOLD_BY_SOME
-from mcpds.formats.snapshot.build import NO_DESCRIPTION, REVISION
-from mcpds.formats.snapshot.marker import MARKER, is_untouched, stamp
+from mcpds.formats.snapshot.build import NO_DESCRIPTION, mark
+from mcpds.formats.snapshot.marker import MARKER, is_untouched
 from mcpds.formats.snapshot.standins import IDENTIFIERS, SENT
 from mcpds.values import Json, canonical
 
@@ -19,32 +19,42 @@ _ENTRY_FIELDS = frozenset(
 
 def merge(existing: dict[str, Json], fresh: dict[str, Json]) -> dict[str, Json]:
     untouched = is_untouched(existing)
-    told = {key: value for key, value in fresh.items() if key in _ROOT_FIELDS or key == REVISION}
+    told = fresh | {key: existing[key] for key in ("mcpds", "transports") if existing.get(key)}
+    told["server"] = _server(existing.get("server"), fresh["server"], authored=not untouched)
     for key in IDENTIFIERS.keys() & told.keys():
         told[key] = _entries(key, existing.get(key), told[key], authored=not untouched)
-    if capabilities := _with_authors_keys(
-        existing.get("capabilities"), told.get("capabilities", {}), flags=True
-    ):
-        told["capabilities"] = capabilities
-    identity = {
-        key: value
-        for key, value in fresh["server"].items()
-        if key in (*TOLD_BY_SOME, SENT) and value != NO_DESCRIPTION
-    }
-    optional = {SENT, "title", "websiteUrl", "icons"} if untouched else {SENT}
-    told["server"] = _overlay(existing.get("server"), identity, optional)
+    if flags := _with_authors_keys(existing.get("capabilities"), told.get("capabilities", {}), flags=True):
+        told["capabilities"] = flags
     merged = _overlay(existing, told, _ROOT_FIELDS)
     if not untouched:
         return merged
-    return stamp(merged, [field for field in existing[MARKER]["invented"] if field not in identity])
+    return mark(merged, version_given="version" not in existing[MARKER]["invented"])
 
 
-def _overlay(old: Json, told: dict[str, Json], tellable: Collection[str]) -> dict[str, Json]:
-    """An absence that the author spelled out, as null or an empty list, stays as it is."""
-    kept = old.items() if isinstance(old, dict) else ()
-    return {
-        key: value for key, value in kept if key in told or key not in tellable or value in (None, [], {})
-    } | told
+def _server(old: Json, fresh: dict[str, Json], *, authored: bool) -> dict[str, Json]:
+    old = old if isinstance(old, dict) else {}
+    kept = ["name", "version", *["description"] * (authored and fresh["description"] == NO_DESCRIPTION)]
+    told = fresh | {key: old[key] for key in kept if old.get(key)}
+    return _overlay(old, told, {SENT}) if authored else told
+
+
+def _overlay(old: dict[str, Json], told: dict[str, Json], tellable: Collection[str]) -> dict[str, Json]:
+    """Keys keep their places, and a new one follows the key that it follows in `told`.
+
+    A tellable key that is not told goes, unless it only spells out an absence.
+    """
+    followers: dict[str | None, dict[str, Json]] = defaultdict(dict)
+    leader = None
+    for key, value in told.items():
+        if key in old:
+            leader = key
+        else:
+            followers[leader][key] = value
+    merged = followers[None]
+    for key, value in old.items():
+        if key in told or key not in tellable or value in (None, [], {}):
+            merged |= {key: told.get(key, value)} | followers[key]
+    return merged
 
 
 def _entries(key: str, old: Json, fresh: list[dict[str, Json]], *, authored: bool) -> list[dict[str, Json]]:
@@ -70,7 +80,7 @@ def _entry(old: dict[str, Json], fresh: dict[str, Json], *, authored: bool) -> d
     for field in fresh.keys() & {"inputSchema", "outputSchema"}:
         told[field] = _in_known_order(old.get(field), fresh[field])
     if not authored:
-        return _overlay(old, told, old.keys())
+        return told
     for field in ("annotations", "execution", "arguments", "icons", "meta"):
         if value := _with_authors_keys(old.get(field), fresh.get(field, {})):
             told[field] = value
@@ -98,13 +108,17 @@ def _with_authors_keys(old: Json, fresh: Json, *, flags: bool = False) -> Json:
     }
     says_no = {key for key, value in old.items() if value is False and (flags or key == "required")}
     kept = {key for key, value in old.items() if key.startswith("x-") or value is None} | says_no
-    return {key: value for key, value in old.items() if key in told or key in kept} | told
+    return _overlay({key: value for key, value in old.items() if key in told or key in kept}, told, ())
 
 
 def _in_known_order(old: Json, fresh: Json, key: str = "") -> Json:
-    """Some servers build `required` and `enum` from a set, in another order on every start."""
+    """A schema as sent, in the old order where order means nothing.
+
+    Some servers build `required` and `enum` from a set, in another order on every start.
+    """
     if isinstance(old, dict) and isinstance(fresh, dict):
-        return {name: _in_known_order(old.get(name), value, name) for name, value in fresh.items()}
+        told = {name: _in_known_order(old.get(name), value, name) for name, value in fresh.items()}
+        return _overlay({name: value for name, value in old.items() if name in told}, told, ())
     if isinstance(old, list) and isinstance(fresh, list) and len(old) == len(fresh):
         if key in ("required", "enum") and sorted(map(canonical, old)) == sorted(map(canonical, fresh)):
             return old

@@ -120,7 +120,7 @@ class _Editor:
             elif not self.edit_inside(member.nodes[-1], old[key], new[key]):
                 self.rewrite(member, {key: new[key]})
         places = dict(zip(old, members, strict=True))
-        position = members[0].end
+        position = members[0].end if self._follows_dash(members[0]) else self._top(members[0])
         for key in new:
             if key in places:
                 position = places[key].end
@@ -128,9 +128,8 @@ class _Editor:
                 self._insert(position, members[0].column, {key: new[key]})
 
     def _edit_sequence(self, members: list[_Member], old: list[Json], new: list[Json]) -> None:
-        position = self._above_comments(members[0].start - members[0].column)
-        pairs = _align(old, new)
-        for old_index, new_index in pairs:
+        position = self._top(members[0])
+        for old_index, new_index in _align(old, new):
             if old_index is None:
                 self._insert(position, members[0].column, [new[new_index or 0]])
                 continue
@@ -146,11 +145,10 @@ class _Editor:
 
     def _remove(self, member: _Member) -> None:
         self._forget(member)
-        line_start = member.start - member.column
-        if self.text[line_start : member.start].strip():  # It shares its line with its parent's dash.
+        if self._follows_dash(member):
             self._edits.append((member.start - 1, member.end, "\n"))
         else:
-            self._edits.append((line_start, member.end, ""))
+            self._edits.append((member.start - member.column, member.end, ""))
 
     def _forget(self, member: _Member) -> None:
         for node in (node for top in member.nodes for node in top.walk()):
@@ -188,7 +186,12 @@ class _Editor:
         match = rest.match(self.text, position - 1)
         return match.end() if match else position
 
-    def _above_comments(self, line_start: int) -> int:
+    def _follows_dash(self, member: _Member) -> bool:
+        return bool(self.text[member.start - member.column : member.start].strip())
+
+    def _top(self, member: _Member) -> int:
+        """The start of its first line, or of the comments just above that."""
+        line_start = member.start - member.column
         while self.text[(above := self._line_start(line_start - 1)) : line_start].lstrip().startswith("#"):
             line_start = above
         return line_start
