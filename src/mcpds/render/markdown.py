@@ -81,8 +81,9 @@ class _SpecMarkdown:
 
     def summary(self) -> str:
         summary = markdown(wording.summary(self.report, self.spec))
-        compared = "" if self.report.command == "validate" else f" {markdown(wording.revisions(self.spec))}"
-        return f"- **{summary}** {code(self.spec.path)}{compared}"
+        path = wording.path_beside_revisions(self.spec)
+        compared = "" if self.report.command == "validate" else markdown(wording.revisions(self.spec))
+        return f"- **{summary}**<br>{path and code(path)} {compared}".rstrip()
 
     def added_waivers(self) -> _List:
         items = [

@@ -132,9 +132,10 @@ class _SpecText:
 
     def _heading(self) -> Iterator[Line]:
         spec = self.spec
-        named = spec.path in (spec.new_label, spec.old_label)
-        path = [] if named else [(f"{spec.path}  ", "bold")]
-        yield from wrap([*path, (wording.revisions(spec), "bold" if named else "")], self.width)
+        path, revisions = wording.path_beside_revisions(spec), wording.revisions(spec)
+        yield from wrap(
+            [(f"{path}  ", "bold"), (revisions, "")] if path else [(revisions, "bold")], self.width
+        )
         for note in spec.notes:
             yield from wrap([(note, "dim")], self.width)
 

@@ -62,6 +62,11 @@ def revisions(spec: SpecReport) -> str:
     )
 
 
+def path_beside_revisions(spec: SpecReport) -> str:
+    """Empty where the revisions are named by their files."""
+    return "" if spec.path in (spec.old_label, spec.new_label) else spec.path
+
+
 def witness_label(witness: Witness) -> str:
     return "now rejected" if witness.side == "input" else "now possible, and rejected by clients"
 

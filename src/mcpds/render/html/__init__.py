@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from markupsafe import Markup, escape
 from mcpds.render import entries, wording
 from mcpds.render.escape import visible
 from mcpds.render.html.panes import panes
-from mcpds.report import Change, Report, SpecReport, Subject, Verdict
+from mcpds.report import WORST_FIRST, Change, Report, SpecReport, Subject, Verdict
 
 _FOLDER = Path(__file__).parent
 
@@ -37,7 +38,15 @@ class SpecView(NamedTuple):
     spec: SpecReport
     cards: list[Card]
     tiles: dict[str, list[Tile]]
-    """By kind of subject."""
+    """By kind of subject, worst first."""
+
+    @property
+    def shares(self) -> list[tuple[Verdict, int, int]]:
+        """For each verdict, how many subjects have a worse one, and how many have it."""
+        found = Counter(tile.verdict for tiles in self.tiles.values() for tile in tiles)
+        starts = accumulate((found[verdict] for verdict in WORST_FIRST), initial=0)
+        shares = zip(WORST_FIRST, starts, strict=False)
+        return [(verdict, start, found[verdict]) for verdict, start in shares if found[verdict]]
 
 
 def render(report: Report, verbose: bool) -> str:
@@ -89,6 +98,8 @@ def _views(report: Report) -> Iterator[SpecView]:
         for name, subject in subjects.items():
             verdict: Verdict = cards_of[name][0].change.change_class if cards_of[name] else "none"
             tiles.setdefault(subject.kind, []).append(Tile(subject, keys[name], verdict, cards_of[name]))
+        for of_a_kind in tiles.values():
+            of_a_kind.sort(key=lambda tile: WORST_FIRST.index(tile.verdict))
         yield SpecView(spec, cards, tiles)
 
 
