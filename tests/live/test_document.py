@@ -10,7 +10,7 @@ from mcpds.errors import McpdsError
 from mcpds.formats.load import load
 from mcpds.formats.snapshot.marker import is_untouched
 from mcpds.values import same
-from support.specs import tool
+from support.specs import spec, tool
 
 SPEC = Path("mcp.yaml")
 SCHEMA = {
@@ -81,17 +81,17 @@ ODD = {
 
 def test_what_mcpds_cannot_hold_is_kept_and_named(take):
     taken = take(ODD, SPEC)
-    spec = load(taken.data, "mcp.yaml")
-    assert spec.valid
-    written = {entry["name"]: entry for entry in spec.document.value["tools"]}
+    loaded = load(taken.data, "mcp.yaml")
+    assert loaded.valid
+    written = {entry["name"]: entry for entry in loaded.document.value["tools"]}
     assert len(written) == len(ODD["tools"])
     assert "x-mcpds-sent" not in written["get_book"]
     assert written["get_book_2"]["x-mcpds-sent"] == {"name": "get book"}
     assert written["typeless"]["inputSchema"] == {"type": "object", "properties": {"a": {"type": "string"}}}
-    read = {entry.name: entry for entry in spec.contract.tools}
+    read = {entry.name: entry for entry in loaded.contract.tools}
     assert read["invalid"].input_schema.value == ODD["tools"][5]["inputSchema"]
     assert read["lister"].output_schema.value == {"type": "array"}
-    assert [entry.name for entry in spec.contract.resources] == ["README (a://1)", "README (a://2)"]
+    assert [entry.name for entry in loaded.contract.resources] == ["README (a://1)", "README (a://2)"]
     for name in (
         "get book",
         "twin",
@@ -194,6 +194,11 @@ def test_an_update_changes_only_what_the_server_changed(take, line_end, encoding
     expected = DESIGN.replace("maximum: 100", "maximum: 50").replace(OLD_TOOL, "")
     assert SPEC.read_bytes() == saved(expected.replace("\ntools:\n", "\ntools:\n" + NEW_TOOL))
     assert "keeps its version" in taken.warnings[0]
+
+
+def test_what_a_design_leaves_unsaid_stays_unsaid(take, folder):
+    folder.write("mcp.yaml", spec(tool()))
+    assert not take({"tools": [tool()]}, SPEC).changed
 
 
 def test_an_update_of_json(take):

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from heapq import merge as merge_sorted
 
-from mcpds.formats.snapshot.build import NO_DESCRIPTION, mark
+from mcpds.formats.snapshot import TARGET_REVISION
+from mcpds.formats.snapshot.build import NO_DESCRIPTION, REVISION, mark
 from mcpds.formats.snapshot.marker import MARKER, is_untouched
 from mcpds.formats.snapshot.standins import IDENTIFIERS, SENT
 from mcpds.values import Json, canonical
@@ -23,8 +24,12 @@ def merge(existing: dict[str, Json], fresh: dict[str, Json]) -> dict[str, Json]:
     told["server"] = _server(existing.get("server"), fresh["server"], authored=not untouched)
     for key in IDENTIFIERS.keys() & told.keys():
         told[key] = _entries(key, existing.get(key), told[key], authored=not untouched)
-    if flags := _with_authors_keys(existing.get("capabilities"), told.get("capabilities", {}), flags=True):
-        told["capabilities"] = flags
+    if not untouched:
+        told["capabilities"] = _capabilities(existing.get("capabilities"), fresh)
+        if not told["capabilities"]:
+            del told["capabilities"]
+        if REVISION not in existing and told[REVISION] <= TARGET_REVISION:  # Its author chose to name none.
+            del told[REVISION]
     merged = _overlay(existing, told, _ROOT_FIELDS)
     if not untouched:
         return merged
@@ -36,6 +41,17 @@ def _server(old: Json, fresh: dict[str, Json], *, authored: bool) -> dict[str, J
     kept = ["name", "version", *["description"] * (authored and fresh["description"] == NO_DESCRIPTION)]
     told = fresh | {key: old[key] for key in kept if old.get(key)}
     return _overlay(old, told, {SENT}) if authored else told
+
+
+def _capabilities(old: Json, fresh: dict[str, Json]) -> Json:
+    """A spec that lists tools need not also say `tools: {}`."""
+    stated = old if isinstance(old, dict) else {}
+    told = {
+        name: value
+        for name, value in fresh.get("capabilities", {}).items()
+        if name in stated or value != {} or name not in fresh
+    }
+    return _with_authors_keys(stated, told, flags=True)
 
 
 def _overlay(old: dict[str, Json], told: dict[str, Json], tellable: Collection[str]) -> dict[str, Json]:
