@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from mcpds.policy import versions
@@ -94,6 +96,6 @@ def test_versions_are_ordered_by_number():
         "v1.0",
         "1.10.0",
     ]
-    assert sorted(ascending[::-1], key=lambda text: versions.parse(text).order) == ascending
+    assert all(versions.went_down(higher, lower) for lower, higher in pairwise(ascending))
     assert versions.went_down("2026-08-31", "2026-02-01")
     assert not versions.went_down("1.0.0", "next")

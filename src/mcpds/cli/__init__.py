@@ -11,18 +11,19 @@ def main() -> None:
     # A run builds many objects and few cycles, so the collector's usual pace only costs time.
     gc.set_threshold(500_000)
 
-    from mcpds.cli.app import application
     from mcpds.cli.streams import complain, prepare_streams
     from mcpds.errors import McpdsError
 
     prepare_streams()
     try:
-        application([name for name in COMMANDS if [name] == sys.argv[1:2]] or COMMANDS)(prog_name="mcpds")
+        _run()
     except McpdsError as error:
         complain(f"error: {error}")
         sys.exit(2)
     except OSError as error:
-        complain(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+        complain(
+            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error.strerror}"
+        )
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
@@ -39,3 +40,13 @@ def main() -> None:
         sys.exit(2)
     finally:
         gc.freeze()  # Spares the collection at exit.
+
+
+def _run() -> None:
+    from mcpds.cli.app import run
+
+    named = [name for name in COMMANDS if sys.argv[1:2] == [name]]
+    try:
+        run(named or COMMANDS)
+    finally:
+        sys.stdout.flush()

@@ -7,20 +7,23 @@ from typing import Annotated
 import typer
 
 from mcpds import __version__
+from mcpds.cli.coercion import spare_pydantic
 
 
-def application(commands: Iterable[str]) -> typer.Typer:
-    """An application with these commands alone, so that a run imports no other's module."""
+def run(commands: Iterable[str]) -> None:
+    """Run the command line with these commands alone, so that no other's module is imported."""
     app = typer.Typer(
         no_args_is_help=True,
         rich_markup_mode=None,
-        pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback()(_mcpds)
     for name in commands:
-        app.command()(getattr(import_module(f"mcpds.cli.{name}"), name))
-    return app
+        command = getattr(import_module(f"mcpds.cli.{name}"), name)
+        app.command(summary=(command.__doc__ or "").partition("\n")[0])(command)
+    group = typer.main.get_command(app)
+    spare_pydantic(group)
+    group(prog_name="mcpds")
 
 
 def _print_version(wanted: bool) -> None:
@@ -41,7 +44,7 @@ def _mcpds(
     Examples:
       mcpds diff main..HEAD          what this branch changed
       mcpds diff old.json new.json   two files
-      mcpds check                    fail on a break that the version does not cover
+      mcpds check                    fail on a break that no version covers
       mcpds bump --write             set the next version
 
     Exit status: 0 passed, 1 failed, 2 no verdict.

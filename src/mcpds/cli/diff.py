@@ -14,13 +14,13 @@ def diff(
 
     \b
     Examples:
-      mcpds diff                         the working tree against the default branch
+      mcpds diff                         the working tree against main
       mcpds diff main..HEAD              what this branch committed
       mcpds diff --staged                what the next commit changes
       mcpds diff v1.4.2 v2.0.0           two commits
       mcpds diff old.json new.json       two files
       mcpds diff main:mcp.yaml -         a committed file against standard input
-      mcpds diff --fail-on model-facing  also fail when text that the model reads changes
+      mcpds diff --fail-on model-facing  also fail on text that the model reads
     """
     from mcpds.pipeline.diff import diff as run
 

@@ -8,7 +8,7 @@ import typer
 Revisions: TypeAlias = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[REVISIONS]",
+        metavar="REVISIONS",
         help="A..B, A...B, A or two commits; or two of FILE, REV:PATH and - for standard input.",
         show_default=False,
     ),

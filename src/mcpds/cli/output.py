@@ -22,7 +22,6 @@ def emit(report: Report, format: str, verbose: bool = False) -> NoReturn:
         show(report, verbose)
     else:
         sys.stdout.write(render(report, format, verbose=verbose))
-    sys.stdout.flush()
     raise typer.Exit(report.exit_code)
 
 

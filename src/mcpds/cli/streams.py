@@ -9,13 +9,19 @@ if TYPE_CHECKING:
 
 
 class _Pipe(io.FileIO):
-    """A reader that leaves early, as `head` does, must not change the exit status."""
+    """A reader that leaves early, as `head` does, is no error. Any other failure is one, but only once."""
+
+    _is_lost = False
 
     def write(self, data: "ReadableBuffer", /) -> int:
         try:
-            return super().write(data)
-        except BrokenPipeError:
-            return memoryview(data).nbytes
+            if not self._is_lost:
+                return super().write(data)
+        except OSError as error:
+            self._is_lost = True
+            if not isinstance(error, BrokenPipeError):
+                raise
+        return memoryview(data).nbytes
 
 
 def prepare_streams() -> None:
@@ -24,7 +30,9 @@ def prepare_streams() -> None:
     sys.stderr = _prepared(sys.stderr, line_buffering=True)
 
 
-def _prepared(stream: TextIO, *, line_buffering: bool) -> TextIO:
+def _prepared(stream: TextIO | None, *, line_buffering: bool) -> TextIO:
+    if stream is None:  # It was closed, as by `>&-`.
+        return io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace")
     on_terminal = stream.isatty()
     buffer = stream.buffer if on_terminal else io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
     return io.TextIOWrapper(buffer, "utf-8", "backslashreplace", "\n", line_buffering or on_terminal)

@@ -52,6 +52,7 @@ def _judge(comparison: Comparison, outcome: Outcome) -> SpecReport:
         return outcome.report
     gate = Gate(
         comparison.fail_on,
+        observed=any(contract.observed for contract in (old, new) if contract),
         advise=lambda bump: advise(old, new, bump, outcome.released),
         since_release=partial(_since_release, comparison, outcome),
         waive_commands=partial(_waive_commands, comparison),
@@ -64,8 +65,7 @@ def _since_release(comparison: Comparison, outcome: Outcome) -> SinceRelease | N
     release = comparison.last_release(pair)
     if release is None or pair.old is None or report.version is None:
         return None
-    found = comparison.pairs_since(release, [pair.old.path], until=pair.old.tree.home)
-    released = next((each.old for each in found if each.old), None)
+    released = comparison.released_file(pair, release)
     if released and released.equals(pair.old):
         changes = report.changes
     elif released or outcome.new:

@@ -9,7 +9,7 @@ from mcpds.errors import McpdsError
 from mcpds.formats.load import Spec
 from mcpds.formats.snapshot import as_observed
 from mcpds.pipeline.pairing import Pair, SpecFile, find_pairs, skipped_notes, some
-from mcpds.pipeline.project import PLAIN_TAGS, Project, Released, require_specs
+from mcpds.pipeline.project import Project, Released, require_specs
 from mcpds.pipeline.settings import config_at, past_config_at
 from mcpds.policy import versions, waivers
 from mcpds.policy.assess import assess
@@ -81,7 +81,8 @@ class Comparison:
         for done, pair in enumerate(pairs):
             if self.request.progress:
                 self.request.progress("Comparing specs", done, len(pairs))
-            unread = not thorough and pair.path not in self.only and pair.is_unchanged
+            stayed = len(set(pair.paths)) == 1
+            unread = stayed and not thorough and pair.path not in self.only and pair.is_unchanged
             outcome = Outcome(pair, SpecReport(pair.path, version=_UNREAD)) if unread else self._compare(pair)
             outcomes.append(outcome._replace(report=self._labelled(outcome.report, outcome.pair)))
         return outcomes
@@ -100,8 +101,12 @@ class Comparison:
         marked = self.marked_waivers
         return self.config._replace(waivers=marked and waivers.in_force(marked, self.released_waivers(pair)))
 
-    def pairs_since(self, release: Released, only: Sequence[str], until: Tree) -> list[Pair]:
-        return self._find(release.tree, until, only, release.config)
+    def released_file(self, pair: Pair, release: Released) -> SpecFile | None:
+        """A spec as a release has it, wherever it lay then."""
+        file = pair.old or pair.new
+        assert file
+        found = self._find(release.tree, file.tree.home, [file.path], release.config)
+        return next((old for old, new in found if new and new.path == file.path), None)
 
     @cached_property
     def marked_waivers(self) -> tuple[Waiver, ...]:
@@ -115,9 +120,8 @@ class Comparison:
             return tree
         on_disk = WorkingTree(tree.repo.root)
         stands_in = not tree.has(CONFIG_NAME) or tree.commit == tree.repo.resolve("HEAD")
-        return (
-            on_disk if stands_in and on_disk.read(CONFIG_NAME) not in (None, tree.read(CONFIG_NAME)) else tree
-        )
+        differs = on_disk.read(CONFIG_NAME) not in (None, tree.read(CONFIG_NAME))
+        return on_disk if stands_in and differs else tree
 
     def _find(self, old: Tree, new: Tree, only: Sequence[str], *others: Config) -> list[Pair]:
         configured = [
@@ -142,24 +146,21 @@ class Comparison:
         return pairs
 
     def _since_release(self, pairs: Sequence[Pair]) -> list[Pair]:
-        new = self.span.new
-        found = [(pair, self.last_release(pair)) for pair in pairs or [Pair(None, None)]]
-        for pair, release in found:
-            if release and self.project.tag_pattern(*pair.paths) == PLAIN_TAGS and not self.config.specs:
-                return self.pairs_since(release, self.only, new)  # Also those that were deleted since.
-        unreleased = [pair for pair, release in found if not release]
+        if self.project.has_one_spec(*self.only) and (release := self.project.last_release(*self.only)):
+            # The release is the whole repository's, so a spec that was deleted since counts too.
+            return self._find(release.tree, self.span.new, self.only, release.config)
+        found = [(pair, self.last_release(pair)) for pair in pairs]
+        unreleased = [pair.path for pair, release in found if not release]
         if pairs and len(unreleased) == len(pairs):
             problem = (
                 f"No release is reachable from {self.span.old.label}. A release is a tag such as v1.4.2; "
                 f"with several specs, {CONFIG_NAME} must give each its tag pattern."
             )
             raise branches.unavailable(self.workspace.repo, problem)
-        if paths := [pair.path for pair in unreleased if any(pair)]:
-            self.notes.append(f"No release yet, so compared with {self.span.old.label}: {some(paths)}.")
-        since = [
-            self.pairs_since(release, [pair.path], new) if release else [pair] for pair, release in found
-        ]
-        return [pair for each in since for pair in each if any(pair)]
+        if unreleased:
+            self.notes.append(f"No release yet, so compared with {self.span.old.label}: {some(unreleased)}.")
+        since = (pair._replace(old=self.released_file(pair, last)) if last else pair for pair, last in found)
+        return [pair for pair in since if any(pair)]
 
     def _compare(self, pair: Pair) -> Outcome:
         new = pair.new.spec if pair.new else None

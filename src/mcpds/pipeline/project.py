@@ -38,7 +38,13 @@ class Project:
         """That of the spec which has had these paths. None for one of several, unless it is configured."""
         if configured := self.config.tag_pattern(*paths):
             return configured
-        return PLAIN_TAGS if self._spec_paths <= set(paths) else None
+        if not self.has_one_spec(*paths):
+            return None
+        return self.config.tag_pattern(*self._spec_paths) or PLAIN_TAGS
+
+    def has_one_spec(self, *named: str) -> bool:
+        """At most one, counting the files that the user named as specs."""
+        return len({*self._spec_paths, *filter(self.tree.has, named)}) <= 1
 
     def last_release(self, *paths: str) -> Released | None:
         """The highest release of a spec that is reachable from this revision."""

@@ -8,6 +8,7 @@ from mcpds.formats.load import Spec
 from mcpds.policy import versions
 from mcpds.policy.classify import classify
 from mcpds.policy.config import Config
+from mcpds.policy.redaction import Redactor
 from mcpds.policy.waivers import apply_waivers
 from mcpds.report import Bump, Diagnostic, Progress, SpecReport, VersionAdvice
 
@@ -27,14 +28,18 @@ def assess(
     """
     named = new or old
     assert named
-    report = SpecReport(named.name, _diagnostics(old, new))
+    redactor = Redactor(*(spec.document.value for spec in (old, new) if spec and spec.document))
+    diagnostics = (entry._replace(message=redactor.text(entry.message)) for entry in _diagnostics(old, new))
+    report = SpecReport(named.name, tuple(diagnostics))
     before, after = (spec.contract if spec else None for spec in (old, new))
     if (old and not before) or (new and not new.valid):
         return report
 
     if before and after:
         findings, subjects, not_compared = compare_contracts(before, after, config.hosts)
-        report = report._replace(subjects=tuple(subjects), not_compared=tuple(not_compared))
+        # Looking for secrets takes time, and only a name that is an address can hold one.
+        masked = (redactor.subject(subject) if "://" in subject.name else subject for subject in subjects)
+        report = report._replace(subjects=tuple(masked), not_compared=tuple(not_compared))
     elif after:
         findings = [spec_added(after)]
     else:

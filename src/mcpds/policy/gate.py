@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mcpds.policy import versions
-from mcpds.policy.config import FailOn
+from mcpds.policy.config import CONFIG_NAME, FailOn
 from mcpds.report import Bump, Change, GateFailure, SpecReport, VersionAdvice
 
 
@@ -18,6 +18,8 @@ class SinceRelease(NamedTuple):
 
 class Gate(NamedTuple):
     fail_on: FailOn
+    observed: bool
+    """The versions are a capture's, so they cover no break and may go down."""
     advise: Callable[[Bump], VersionAdvice]
     """The version that a bump needs, counted as for this spec."""
     since_release: Callable[[], SinceRelease | None]
@@ -25,27 +27,26 @@ class Gate(NamedTuple):
     waive_commands: Callable[[Sequence[Change]], Sequence[str]]
 
     def judge(self, spec: SpecReport) -> SpecReport:
-        if spec.version is None:
+        version = spec.version
+        if version is None:
             return spec
         has_break = any(change.change_class == "breaking" for change in spec.changes)
-        went_down = self.fail_on.mildest is not None and self._went_down(spec.version)
+        went_down = self._went_down(version)
         since = self.since_release() if has_break or went_down else None
-        if since:
-            spec = spec._replace(changes=_mark_unreleased(spec.changes, since.changes))
-        failures = list(self._only_waivable(spec.changes))
+        changes = _mark_unreleased(spec.changes, since.changes) if since else spec.changes
+        failures = list(self._only_waivable(changes))
         if went_down and since and since.advice.sufficient:
-            assert spec.version
-            advice = spec.version._replace(suggested=since.advice.suggested, sufficient=True)
+            advice = version._replace(suggested=since.advice.suggested, sufficient=True)
             note = f"A revert: version {advice.new} covers what differs from release {since.advice.old}."
             spec = spec._replace(version=advice, notes=(*spec.notes, note))
         else:
-            failures += self._uncovered(spec)
-            failures += [_lowered(spec, since)] if went_down else []
-        return spec._replace(gate_failures=tuple(failures))
+            failures += self._uncovered(changes, spec.path)
+            failures += [_lowered(version, since, spec.path)] if went_down else []
+        return spec._replace(changes=changes, gate_failures=tuple(failures))
 
     def _went_down(self, advice: VersionAdvice) -> bool:
-        """Such a version falls short even where nothing changed, unless it is only a capture's."""
-        return versions.went_down(advice.old, advice.new) and not self.advise("none").sufficient
+        is_gated = self.fail_on.mildest is not None and not self.observed
+        return is_gated and versions.went_down(advice.old, advice.new)
 
     def _only_waivable(self, changes: Sequence[Change]) -> Iterator[GateFailure]:
         unwaived = [change for change in changes if not change.waiver]
@@ -61,30 +62,34 @@ class Gate(NamedTuple):
             reason = f"{_count(flagged, 'change')} flagged {flags}, which is set to fail the gate."
             yield self._failure(reason, "Undo that.", flagged)
 
-    def _uncovered(self, spec: SpecReport) -> Iterator[GateFailure]:
-        gated = [change for change in spec.changes if not change.waiver and self.fail_on.by_class(change)]
+    def _uncovered(self, changes: Sequence[Change], path: str) -> Iterator[GateFailure]:
         short = {name for name, bump in versions.BUMPS.items() if not self.advise(bump).sufficient}
-        changes = [change for change in gated if change.change_class in short]
-        if not changes or spec.version is None:
+        gated = (change for change in changes if not change.waiver and self.fail_on.by_class(change))
+        uncovered = [change for change in gated if change.change_class in short]
+        if not uncovered:
             return
-        needed = self.advise(versions.needed_bump(changes))
-        only_breaks = all(change.change_class == "breaking" for change in changes)
-        reason = f"{_count(changes, 'breaking change' if only_breaks else 'change')} not covered by "
-        if needed.new is None and needed.old is not None and changes[0].subject.kind == "spec":
-            reason, way = f"{reason}a waiver.", "Restore the spec or, if it moved, list it in .mcpds.yaml."
-        elif needed.suggested:
-            reason += f"version {needed.new} or a waiver."
-            way = f"Set the version in {spec.path} to {spec.version.suggested or needed.suggested}."
-        elif needed.bump == "major":
-            reason += "a waiver. Only a semantic version, declared in an authored spec, can cover a break."
-            way = "Undo that."
-        else:
-            reason, way = f"{reason}a new version or a waiver.", f"Set a new version in {spec.path}."
-        failure = self._failure(reason, way, changes)
-        if all(change.unreleased for change in changes):
-            hint = "No release had what this breaks: add --harmless, or gate with --since-release."
+        only_breaks = all(change.change_class == "breaking" for change in uncovered)
+        cover, way_out = self._cover(uncovered, self.advise(versions.needed_bump(changes)).suggested, path)
+        reason = (
+            f"{_count(uncovered, 'breaking change' if only_breaks else 'change')} not covered by {cover}."
+        )
+        failure = self._failure(reason, way_out, uncovered)
+        if all(change.unreleased for change in uncovered):
+            hint = "No release had what this breaks, so you may add --harmless, or gate with --since-release."
             failure = failure._replace(ways_out=(*failure.ways_out, hint))
         yield failure
+
+    def _cover(self, uncovered: Sequence[Change], suggested: str | None, path: str) -> tuple[str, str]:
+        """What could cover some changes, and the way out that needs no waiver."""
+        needed = self.advise(versions.needed_bump(uncovered))
+        if uncovered[0].subject.kind == "spec":
+            return "a waiver", f"Restore {path} or, if it moved, list it under `specs` in {CONFIG_NAME}."
+        if needed.bump == "major" and (self.observed or suggested is None):
+            whose = "a capture's version" if self.observed else "a version that is not semantic"
+            return f"a waiver, and {whose} covers no break", "Undo that."
+        if suggested is None:
+            return "a new version or a waiver", f"Set a new version in {path}."
+        return f"version {needed.new} or a waiver", f"Set the version in {path} to {suggested}."
 
     def _failure(self, reason: str, way_out: str, changes: Sequence[Change]) -> GateFailure:
         ways = (way_out, f"Or accept {'it' if len(changes) == 1 else 'them'}, saying why:")
@@ -93,14 +98,13 @@ class Gate(NamedTuple):
         )
 
 
-def _lowered(spec: SpecReport, since: SinceRelease | None) -> GateFailure:
-    assert spec.version
-    ways = [f"Set the version in {spec.path} to {spec.version.suggested or spec.version.old}, or higher."]
-    if since and versions.went_down(spec.version.old, since.advice.suggested):
+def _lowered(version: VersionAdvice, since: SinceRelease | None, path: str) -> GateFailure:
+    ways = [f"Set the version in {path} to {version.suggested or version.old}, or higher."]
+    if since and versions.went_down(version.old, since.advice.suggested):
         ways.append(
             f"For a revert, {since.advice.suggested} covers what differs from release {since.advice.old}."
         )
-    return GateFailure(f"The version went down from {spec.version.old} to {spec.version.new}.", tuple(ways))
+    return GateFailure(f"The version went down from {version.old} to {version.new}.", tuple(ways))
 
 
 def _count(changes: Sequence[Change], noun: str) -> str:
@@ -118,7 +122,7 @@ def _mark_unreleased(changes: Sequence[Change], since_release: Sequence[Change])
 
     def is_unreleased(change: Change) -> bool:
         place = _place(change)
-        nearby = (other for other in places.get(_subject(change), ()))
+        nearby = places.get(_subject(change), ())
         overlaps = any(place.startswith(other) or other.startswith(place) for other in nearby)
         return change.change_class == "breaking" and change.id not in felt and not overlaps
 
