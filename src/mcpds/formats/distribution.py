@@ -68,7 +68,7 @@ PACKAGE = record(
 
 
 def named_inputs(parent: Fields, key: str) -> tuple[Input, ...]:
-    return tuple(_input(fields.any("name").value, fields) for fields in parent.items(key, "name"))
+    return tuple(_input(fields.name(), fields) for fields in parent.items(key, "name"))
 
 
 def read_transport(transport: Fields, **stated: Any) -> Transport:

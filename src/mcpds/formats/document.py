@@ -133,7 +133,9 @@ def collector_paused() -> Iterator[None]:
 
 def _parse_text(text: str, name: str) -> tuple[Parsed, bool]:
     _refuse_other_text(text)
-    if name.endswith(".json") or re.match(r'\s*(?:\[|\{\s*["}])', text):
+    if text.isspace():
+        text = ""  # An empty file has the value null, whatever its name.
+    if (name.endswith(".json") and text) or re.match(r'\s*(?:\[|\{\s*["}])', text):
         try:
             return json_syntax.parse(text), False
         except FatalError as error:
@@ -141,9 +143,13 @@ def _parse_text(text: str, name: str) -> tuple[Parsed, bool]:
                 raise
     from mcpds.formats import yaml_syntax
 
-    # MCP Description allows only part of YAML from 0.8 on, and types fewer scalars.
-    json_profile = "mcpdesc" in text and re.search(r"""(?m)^["']?mcpdesc["']?\s*:\s*["']?0\.[89]\.""", text)
-    return yaml_syntax.parse(text, json_profile=bool(json_profile)), True
+    # From 0.8 on, MCP Description allows only part of YAML. The text nearly always shows it beforehand.
+    guess = "mcpdesc" in text and bool(re.search(r"mcpdesc\W{1,8}0\.[89]", text))
+    parsed = yaml_syntax.parse(text, json_profile=guess)
+    declared = parsed.value.get("mcpdesc") if isinstance(parsed.value, dict) else None
+    if str(declared).startswith(("0.8", "0.9")) != guess:
+        parsed = yaml_syntax.parse(text, json_profile=not guess)
+    return parsed, True
 
 
 def _refuse_other_text(text: str) -> None:

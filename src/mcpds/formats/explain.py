@@ -23,7 +23,7 @@ _BOUNDS = {
     "minimum": "must be at least {}",
     "maximum": "must be at most {}",
     "minLength": "must have at least {} characters",
-    "maxLength": "must have at most {} characters",
+    "maxLength": "must have at most {} characters. Shorten it",
     "minItems": "must have at least {} entries",
     "maxItems": "must have at most {} entries",
     "minProperties": "must have at least {} entries",
@@ -42,15 +42,13 @@ class Flaw(NamedTuple):
         return Diagnostic(self.severity, self.code, self.message, document.locate(self.pointer))
 
 
-def explain(document: Document, schema: Json) -> list[Diagnostic]:
-    """An error for every way in which a document departs from a schema."""
-    return diagnose(document, flaws(document.value, schema))
+def diagnose(document: Document, found: Iterable[Flaw]) -> tuple[Diagnostic, ...]:
+    """Each flaw once, with its place."""
+    return in_text_order(flaw.located(document) for flaw in dict.fromkeys(found))
 
 
-def diagnose(document: Document, found: Iterable[Flaw]) -> list[Diagnostic]:
-    """Each flaw once, in the order of the text."""
-    diagnostics = [flaw.located(document) for flaw in dict.fromkeys(found)]
-    return sorted(diagnostics, key=lambda diagnostic: (diagnostic.location.line, diagnostic.location.column))
+def in_text_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    return tuple(sorted(diagnostics, key=lambda entry: (entry.location.line, entry.location.column)))
 
 
 def flaws(value: Json, schema: Json, pointer: str = "") -> list[Flaw]:
@@ -137,7 +135,9 @@ def _demand(keyword: str, facts: Json, shape: Json, value: Json) -> str:
     if keyword in ("enum", "const"):
         options = [option for option in facts.get("options") or facts.values() if option is not None]
         names = ", ".join(f"'{option}'" for option in options)
-        advice = suggestion(value, map(str, options)) if isinstance(value, str) and len(options) > 1 else ""
+        advice = (
+            suggestion(value, map(str, options), 0.8) if isinstance(value, str) and len(options) > 1 else ""
+        )
         return f"must be {'one of ' * (len(options) > 1)}{names}.{advice}"
     if keyword in _BOUNDS:
         if keyword.startswith("min") and keyword != "minimum" and facts["limit"] == 1:

@@ -1,6 +1,6 @@
 """Tolerant reading of one object. Whatever a reader does not take ends up in the part's details."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from mcpds.contract import MALFORMED, Field
@@ -25,14 +25,23 @@ class Fields:
         """A field of the expected type, or else the default."""
         value = self._left.pop(key, None)
         if type(value) is kind:
-            return Field(value, join(self.pointer, key))
+            return Field(value, self._at(key))
         if value is not None:
             self.keep_malformed(key, value)
         return Field(default, self.pointer)
 
+    def name(self) -> str:
+        """The name of a part that was chosen for having one."""
+        name: str = self._left.pop("name")
+        return name
+
+    def booleans(self, keys: Iterable[str]) -> dict[str, Field[bool]]:
+        """Those of the keys that are written as true or false."""
+        return {key: self.any(key) for key in keys if type(self._left.get(key)) is bool}
+
     def any(self, key: str) -> Field[Json]:
         value = self._left.pop(key, None)
-        return Field(value, self.pointer if value is None else join(self.pointer, key))
+        return Field(value, self.pointer if value is None else self._at(key))
 
     def texts(self, key: str) -> Field[tuple[str, ...] | None]:
         listed = self.take(key, list, None)
@@ -90,7 +99,7 @@ class Fields:
             self._add(self._prefix + key, field)
 
     def keep_malformed(self, key: str, value: Json) -> None:
-        self._add(MALFORMED + self._prefix + key, Field(value, join(self.pointer, key)))
+        self._add(MALFORMED + self._prefix + key, Field(value, self._at(key)))
 
     def details(self) -> dict[str, Field[Json]]:
         """All that was not taken. Call it last."""
@@ -99,8 +108,11 @@ class Fields:
         for key, value in self._left.items():
             if value is not None:
                 name = "meta" if key == "_meta" and self._left.get("meta") is None else key
-                self._add(self._prefix + name, Field(value, join(self.pointer, key)))
+                self._add(self._prefix + name, Field(value, self._at(key)))
         return self._details
+
+    def _at(self, key: str) -> str:
+        return f"{self.pointer}/{key}" if key.isalnum() else join(self.pointer, key)
 
     def _add(self, name: str, field: Field[Json]) -> None:
         # A key with a dot in it can collide with a nested one.

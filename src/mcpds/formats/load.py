@@ -8,11 +8,11 @@ from typing import NamedTuple, Protocol, cast
 from mcpds.contract import Contract
 from mcpds.formats import mistakes
 from mcpds.formats.document import Document, Unreadable, collector_paused, encoding_of, salvage
-from mcpds.formats.explain import Flaw, diagnose, label
+from mcpds.formats.explain import Flaw, diagnose, in_text_order, label
 from mcpds.report import Diagnostic
 from mcpds.values import MAX_BYTES, Json, join
 
-_MARKERS = ("mcpds", "mcpdesc")
+_VERSIONS = {"mcpds": ("1.0",), "mcpdesc": ("0.7", "0.8", "0.9")}
 
 
 class Format(Protocol):
@@ -55,7 +55,7 @@ def load(data: bytes, name: str) -> Spec:
             from mcpds.formats.snapshot.standins import as_sent
 
             contract = reader.read(as_sent(document.value))
-        return Spec(name, document, contract, (*document.faults, *diagnose(document, flaws)))
+        return Spec(name, document, contract, in_text_order((*document.faults, *diagnose(document, flaws))))
 
 
 def is_spec(data: bytes) -> bool:
@@ -65,26 +65,14 @@ def is_spec(data: bytes) -> bool:
     except Unreadable:
         text = data[:MAX_BYTES].decode(encoding_of(data), "replace")
         return bool(re.search(r"""(?m)(?:^\ufeff?|["'])(?:mcpds|mcpdesc)["']?\s*:\s*["']?\d""", text))
-    return isinstance(value, dict) and any(marker in value for marker in _MARKERS)
+    return isinstance(value, dict) and any(marker in value for marker in _VERSIONS)
 
 
 def _format_of(value: Json) -> str | Flaw:
     """The name of the module that reads a document."""
     fields = value if isinstance(value, dict) else {}
-    for marker, versions, known in (
-        ("mcpds", r"1\.0(?:\.0)?", "1.0"),
-        ("mcpdesc", r"0\.[789](?:\.0)?", "0.7.0, 0.8.0 and 0.9.0"),
-    ):
-        if marker in fields:
-            version = fields[marker]
-            if (
-                isinstance(version, str)
-                and re.match(r"\d+\.\d[\w.-]{0,20}\Z", version)
-                and not re.fullmatch(versions, version)
-            ):
-                message = f"{marker} version {version} is unknown, and {known} can be read."
-                return Flaw("unknown-version", f"/{marker}", f"{message} Convert the file, or upgrade mcpds.")
-            return marker
+    if marker := next((marker for marker in _VERSIONS if marker in fields), None):
+        return _unknown_version(marker, fields[marker]) or marker
     if mistake := mistakes.identify(value):
         return Flaw("not-a-spec", "", mistake)
     # A design that lacks its version key is an invalid design, not a capture.
@@ -99,6 +87,15 @@ def _format_of(value: Json) -> str | Flaw:
     from mcpds.formats import registry
 
     return "registry" if registry.recognizes(value) else Flaw("not-a-spec", "", mistakes.unrecognized(value))
+
+
+def _unknown_version(marker: str, version: Json) -> Flaw | None:
+    """A known version that is merely misspelt is left to the format's own rules."""
+    written = re.match(r"(\d{1,4})(\.\d{1,4})?(?:\.\d{1,4})?", str(version))
+    if written is None or written[1] + (written[2] or ".0") in _VERSIONS[marker]:
+        return None
+    message = f"{marker} version {written[0]} is unknown: this release reads {', '.join(_VERSIONS[marker])}."
+    return Flaw("unknown-version", f"/{marker}", f"{message} Convert the file, or upgrade mcpds.")
 
 
 def _restore_versions(document: Document, *, lenient: bool) -> Iterator[Flaw]:

@@ -64,7 +64,7 @@ class PrimitiveReader:
         return {
             "pointer": fields.pointer,
             "raw": fields.raw,
-            "name": fields.any("name").value,
+            "name": fields.name(),
             "deprecated": Field(False, fields.pointer)
             if has_note
             else fields.take("deprecated", bool, False),
@@ -75,16 +75,11 @@ class PrimitiveReader:
         }
 
     def tool(self, tool: Fields) -> Tool:
-        annotations = tool.nested("annotations")
-        written = {hint: annotations.take(hint, bool, None) for hint in HINTS if hint in annotations.raw}
-        hints: dict[str, Field[Any]] = {
-            hint: field for hint, field in written.items() if field.value is not None
-        }
         execution = tool.nested("execution") if "execution" in tool.raw else None
         return Tool(
             input_schema=self.schema(tool, "inputSchema"),
             output_schema=self.schema(tool, "outputSchema"),
-            hints=hints,
+            hints=tool.nested("annotations").booleans(HINTS),
             task_support=execution.take("taskSupport", str, "forbidden")
             if execution
             else Field("forbidden", tool.pointer),
@@ -127,7 +122,7 @@ def make_input(name: str, raw: Json, pointer: str, **stated: Any) -> Input:
 
 
 def _argument(argument: Fields, **stated: Field[bool]) -> Input:
-    name, required = argument.any("name").value, argument.take("required", bool, False)
+    name, required = argument.name(), argument.take("required", bool, False)
     return make_input(
         name, argument.raw, argument.pointer, required=required, details=argument.details(), **stated
     )

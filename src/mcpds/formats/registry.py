@@ -22,6 +22,7 @@ from mcpds.formats.shapes import FILLED, OBJECT, TEXT, URI, choice, list_of, mat
 from mcpds.values import Json
 
 SCHEMA_URL = "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json"
+LONGEST_DESCRIPTION = 100
 
 _RANGE = r"[\^~<>=].*|v?(?:\d+\.){0,2}[xX*](?:\.[\dxX*]+)*|.*(?:\|\|| - ).*"
 _IMAGE_TYPES = (f"image/{subtype}" for subtype in ("png", "jpeg", "jpg", "svg+xml", "webp"))
@@ -34,7 +35,7 @@ _STRUCTURE = record(
         "$schema": URI,
         "name": _NAME | {"maxLength": 200},
         "title": FILLED | {"maxLength": 100},
-        "description": FILLED | {"maxLength": 100},
+        "description": FILLED | {"maxLength": LONGEST_DESCRIPTION},
         "version": FILLED | {"maxLength": 255},
         "websiteUrl": URI,
         "repository": record({"url": URI, "source": TEXT, "id": TEXT, "subfolder": TEXT}, "url source"),

@@ -56,8 +56,8 @@ def too_many_digits(offset: int) -> FatalError:
     return FatalError(Fault("limit-exceeded", message, offset))
 
 
-def too_deep(offset: int) -> FatalError:
-    message = f"Nesting is deeper than the limit of {MAX_DEPTH:,} levels. Flatten it, with $defs and $ref."
+def too_deep(offset: int, limit: int = MAX_DEPTH) -> FatalError:
+    message = f"Nesting is deeper than the limit of {limit:,} levels. Flatten it, with $defs and $ref."
     return FatalError(Fault("limit-exceeded", message, offset))
 
 

@@ -16,6 +16,7 @@ from yaml import (
     MarkedYAMLError,
     ScalarEvent,
     SequenceEndEvent,
+    _yaml,
 )
 from yaml.reader import ReaderError
 
@@ -45,6 +46,8 @@ _ADVICE = {
     "end of stream": "Close the quotes, and check that the file was saved whole.",
 }
 
+_libyaml_levels = 1000
+
 
 def parse(text: str, *, json_profile: bool = False) -> Parsed:
     """With `json_profile`, only JSON's spellings of scalars are typed, and aliases and merges are faults."""
@@ -54,17 +57,34 @@ def parse(text: str, *, json_profile: bool = False) -> Parsed:
         value, start = builder.document()
     except MarkedYAMLError as error:
         problem = error.problem or "unexpected text"
+        marks: Any = error.problem_mark, error.context_mark
+        if "nesting depth" in problem:
+            if _raise_nesting_limit():
+                return parse(text, json_profile=json_profile)
+            raise syntax.too_deep(marks[0].index, _libyaml_levels) from None
         advice = next(
             (v for k, v in _ADVICE.items() if k in problem), "Check the indentation and the quotes."
         )
         opened = "end of stream" in problem or "':'" in problem
-        marks: Any = error.problem_mark, error.context_mark
         message = f"This is not valid YAML: {problem}. {advice}"
         raise FatalError(Fault("invalid-yaml", message, marks[opened].index)) from None
     except ReaderError as error:
         message = f"YAML allows no control character such as U+{error.character:04X}. Remove or escape it."
         raise FatalError(Fault("invalid-yaml", message, text.find(chr(error.character)))) from None
     return Parsed(value, _Places(text, value, start, builder.offsets), builder.faults)
+
+
+def _raise_nesting_limit() -> bool:
+    """The C parser has a lower limit of its own, for which PyYAML has no setting. False if it stays."""
+    import ctypes
+
+    global _libyaml_levels
+    set_limit = getattr(ctypes.CDLL(_yaml.__file__), "yaml_set_max_nest_level", None)
+    if set_limit is None or _libyaml_levels == MAX_DEPTH:
+        return False
+    set_limit(MAX_DEPTH)
+    _libyaml_levels = MAX_DEPTH
+    return True
 
 
 def _events(text: str) -> Iterator[Any]:
@@ -119,6 +139,8 @@ class _Builder:
         elif depth >= MAX_DEPTH:
             raise syntax.too_deep(event.start_mark.index)
         else:
+            if event.anchor:
+                self._anchors.pop(event.anchor, None)  # Within itself, an alias would be a cycle.
             value = self._mapping(depth + 1) if kind is MappingStartEvent else self._sequence(depth + 1)
         if event.tag:
             value = self._tagged(value, event)

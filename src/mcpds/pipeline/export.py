@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mcpds.errors import McpdsError
@@ -27,30 +27,42 @@ class Exported(NamedTuple):
 def export(file: str | os.PathLike[str], *, cwd: str | os.PathLike[str] | None = None) -> Exported:
     """Raises McpdsError if the spec is invalid, or has something that the registry refuses."""
     spec = load_named(Workspace(cwd), os.fspath(file))
-    _refuse(spec, list(spec.diagnostics))
+    _refuse(spec, spec.diagnostics)
     contract, document = spec.contract, spec.document
     assert contract
     assert document
     if "mcpds" not in document.value:
         raise McpdsError(f"{spec.name} is {contract.format}. Only MCPDS has what a server.json needs.")
     entry = project(contract)
-    flaws = [*_withhold_secrets(entry, "", secret=False), *_fit_registry(entry)]
+    flaws = [*_withhold_secrets(entry, "", secret=False), *_shorten(entry), *_fit_registry(entry)]
     found = diagnose(document, (flaw._replace(pointer=origin(flaw.pointer, contract)) for flaw in flaws))
     _refuse(spec, found)
     return Exported(json.dumps(entry, indent=2, ensure_ascii=False) + "\n", _lines(spec, found))
 
 
-def _refuse(spec: Spec, found: list[Diagnostic]) -> None:
+def _refuse(spec: Spec, found: Iterable[Diagnostic]) -> None:
     if errors := [entry for entry in found if entry.severity == "error"]:
         raise McpdsError("\n".join([f"{spec.name} cannot be exported.", *_lines(spec, errors)]))
 
 
-def _lines(spec: Spec, found: list[Diagnostic]) -> tuple[str, ...]:
+def _lines(spec: Spec, found: Iterable[Diagnostic]) -> tuple[str, ...]:
     redactor = Redactor(spec.document.value if spec.document else None)
     return tuple(
         f"{spec.name}:{entry.location.line}:{entry.location.column}: {redactor.text(entry.message)}"
         for entry in found
     )
+
+
+def _shorten(entry: dict[str, Json]) -> Iterator[Flaw]:
+    """MCPDS puts no limit on a description, yet every valid spec must have a server.json."""
+    limit = registry.LONGEST_DESCRIPTION
+    if len(entry["description"]) > limit:
+        text = " ".join(entry["description"].split())
+        if len(text) > limit:
+            text = text[:limit].rsplit(" ", 1)[0][: limit - 1].rstrip(",;:") + "…"
+        entry["description"] = text
+        message = f"The registry takes {limit} characters of description, so it is shortened to {text!r}."
+        yield Flaw("too-long", "/description", message, "warning")
 
 
 def _fit_registry(entry: dict[str, Json]) -> Iterator[Flaw]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from mcpds.contract import Contract
 from mcpds.errors import McpdsError
 from mcpds.formats.checks import failing_examples
-from mcpds.formats.explain import Flaw, diagnose
+from mcpds.formats.explain import Flaw, diagnose, in_text_order
 from mcpds.formats.load import Spec, load
 from mcpds.policy.redaction import Redactor
 from mcpds.report import Diagnostic, Report, SpecReport
@@ -48,8 +48,7 @@ def _diagnostics(spec: Spec, hosts: Collection[str] | None) -> tuple[Diagnostic,
     if spec.document and spec.contract:
         found += diagnose(spec.document, (*failing_examples(spec.contract), *_hazards(spec.contract, hosts)))
     redactor = Redactor(spec.document.value if spec.document else None)
-    found.sort(key=lambda entry: (entry.location.line, entry.location.column))
-    return tuple(entry._replace(message=redactor.text(entry.message)) for entry in found)
+    return tuple(entry._replace(message=redactor.text(entry.message)) for entry in in_text_order(found))
 
 
 def _in_repository(workspace: Workspace) -> tuple[Iterator[Spec], tuple[str, ...]]:

@@ -1,0 +1,127 @@
+import pytest
+import yaml
+
+from mcpds.contract import MALFORMED
+from mcpds.formats.load import load
+from support.formats import BASE, CASES, edited, found, loaded
+from support.specs import spec, tool
+
+RULES = yaml.safe_load((CASES / "invalid.yaml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("case", RULES, ids=lambda case: case["name"])
+def test_the_rules_of_section_12(case):
+    result = loaded(edited(BASE, case.get("set"), case.get("drop", ())))
+    assert result.valid == (case["expect"] != "error")
+    if case["expect"] == "valid":
+        assert not result.diagnostics
+    elif case["expect"] != "readable":
+        assert any(level == case["expect"] and at.startswith(case["at"]) for level, _, at in found(result))
+
+
+@pytest.mark.parametrize(
+    ("changes", "drop", "message"),
+    [
+        ({"/mcpds": 1.0}, [], "mcpds must be text. Put it in quotes."),
+        ({}, ["/mcpds"], "The document has no 'mcpds'. Add it."),
+        ({"/tools/0/annotations/readOnlyHint": "yes"}, [], "must be true or false, without quotes."),
+        ({"/transports/1/type": "streamable_http"}, [], "Did you mean 'streamable-http'?"),
+        ({"/tools/1/input_schema": {}}, ["/tools/1/inputSchema"], "misspelt as 'input_schema'?"),
+        ({"/tools/1/outputschema": {}}, [], "Did you mean 'outputSchema'?"),
+        ({"/server/name": "library"}, [], "such as org.example/my-server"),
+        ({"/packaging/packages/0/version": "latest"}, [], "must be a specific version, not 'latest'."),
+        ({"/resourceTemplates/0/uriTemplate": "a://{isbn}{?page,size*}"}, [], "'size' is not among"),
+        ({"/resourceTemplates/0/uriTemplate": "a://b"}, [], "'isbn' is not in the uriTemplate"),
+    ],
+)
+def test_messages_say_what_to_do(changes, drop, message):
+    assert any(message in entry.message for entry in loaded(edited(BASE, changes, drop)).diagnostics)
+
+
+def test_every_problem_is_given_at_once_in_the_order_of_the_text():
+    text = b"""\
+mcpds: "1.0"
+server: {name: library, description: Books., version: 1.0.0}
+transports: [{type: ws}]
+tools:
+  - {name: a, description: A., inputSchema: {type: array}}
+  - {name: a, description: A., description: B., inputSchema: {type: object}}
+"""
+    assert [(entry.code, *entry.location[1:]) for entry in load(text, "mcp.yaml").diagnostics] == [
+        ("invalid-value", 2, 10),
+        ("invalid-value", 3, 15),
+        ("schema-not-object", 5, 46),
+        ("duplicate-name", 6, 6),
+        ("duplicate-key", 6, 32),
+    ]
+
+
+def test_the_contract_has_every_section():
+    contract = loaded(BASE).contract
+    assert (contract.name, contract.version.value) == (("org.example/library", "/server/name"), "1.4.2")
+    assert set(contract.details) == {"title", "description", "repository", "icons", "license"}
+    assert {each.path for each in contract.capabilities} >= {"logging", "tasks.requests.tools.call"}
+    assert contract.security.value == ({"oauth": frozenset()}, {"env": frozenset()})
+    assert set(contract.schemes[0].flows["authorizationCode"].value) == {"books:read", "books:lend"}
+    remote = contract.transports[1]
+    assert (remote.variables[0].choices.value, remote.headers[0].secret.value) == (("central", "east"), True)
+    assert contract.tools[0].examples[0].input == ({"phrase": "Austen"}, "/tools/0/examples/0/input")
+    assert contract.tools[1].task_support == ("forbidden", "/tools/1")
+    assert contract.templates[0].parameters[0].completion.value
+
+
+def test_no_auth_equals_a_scheme_of_type_none():
+    declared = loaded(spec(auth={"schemes": {"open": {"type": "none"}}})).contract
+    assert declared.security.value == loaded(spec()).contract.security.value == ({},)
+    assert not declared.schemes
+
+
+def test_positional_arguments_are_named_by_their_position():
+    positional = {"type": "positional", "valueHint": "folder"}
+    arguments = [positional, {"type": "named", "name": "-v"}, positional]
+    package = loaded(edited(BASE, {"/packaging/packages/0/packageArguments": arguments})).contract.packages[0]
+    assert [argument.name for argument in package.arguments] == ["#1", "-v", "#2"]
+
+
+def test_what_is_malformed_is_kept_among_the_details():
+    broken = tool(annotations={"readOnlyHint": "yes", "title": "Find"}, execution=3)
+    contract = loaded(spec({"description": "Nameless."}, broken, prompts="none")).contract
+    assert contract.details[MALFORMED + "tools"].value == [{"description": "Nameless."}]
+    assert contract.details[MALFORMED + "prompts"] == ("none", "/prompts")
+    [kept] = contract.tools
+    assert (kept.pointer, kept.hints) == ("/tools/1", {})
+    assert set(kept.details) == {
+        *("description", "annotations.title", "annotations.readOnlyHint"),
+        MALFORMED + "execution",
+    }
+
+
+def test_keys_that_collide_are_both_kept():
+    both = tool(annotations={"title": "A"}, meta={"a": 1}, _meta={"a": 2}) | {"annotations.title": "B"}
+    details = loaded(spec(both)).contract.tools[0].details
+    assert sorted(str(field.value) for field in details.values())[:2] == ["A", "B"]
+    assert (details["meta"].value, details["_meta"].value) == ({"a": 1}, {"a": 2})
+
+
+@pytest.mark.parametrize("version", ["1.10", "2", "010", "1e3"])
+def test_an_unquoted_version_keeps_its_text(version):
+    text = (CASES / "base.mcp.yaml").read_text(encoding="utf-8").replace("1.4.2", version)
+    result = load(text.encode(), "mcp.yaml")
+    assert result.contract.version.value == result.contract.packages[0].version.value == version
+    assert [entry[:2] for entry in found(result)] == [("warning", "unquoted-version")] * 2
+
+
+def test_a_number_for_a_version_is_an_error_in_json():
+    result = loaded(spec(version=1.5))
+    assert (result.valid, result.contract.version.value) == (False, "1.5")
+
+
+def test_a_deep_schema_does_not_hide_the_faults_around_it():
+    schema = {"type": "string"}
+    for _ in range(500):
+        schema = {"type": "object", "properties": {"inner": schema}}
+    loaded(spec())  # Raises the recursion limit, which writing this document needs too.
+    assert loaded(spec(tool(properties={"a": schema}))).valid
+    nameless = tool(properties={"a": schema})
+    del nameless["name"]
+    assert found(loaded(spec(nameless))) == [("error", "missing-field", "/tools/0")]
