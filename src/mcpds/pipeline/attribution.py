@@ -1,6 +1,6 @@
 """Which commit made each change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mcpds.formats.load import Spec
@@ -10,6 +10,7 @@ from mcpds.policy.config import Config
 from mcpds.release.blame import made_by_step
 from mcpds.release.origins import pull_request
 from mcpds.report import Change
+from mcpds.sources import branches
 from mcpds.sources.repository import Commit
 from mcpds.sources.trees import GitTree
 
@@ -28,6 +29,7 @@ class Attribution(NamedTuple):
     base: Spec
     base_file: SpecFile | None
     config: Config
+    on_step: Callable[[], None]
 
     def commits(
         self,
@@ -41,6 +43,7 @@ class Attribution(NamedTuple):
         found: dict[str, Commit | None] = dict.fromkeys((change.id for change in changes), outer)
         pending, readable = list(changes), file
         for commit, before, after in self._steps(file, tip, since, outer) if pending else ():
+            self.on_step()
             if before is None or (self.base_file and before.equals(self.base_file)):
                 made = pending
             elif before.spec.contract:
@@ -71,6 +74,10 @@ class Attribution(NamedTuple):
         while before:
             path = before.path
             for commit in self.timeline.repo.history(tip, [path], since):
+                if not commit.parents and self.timeline.repo.is_shallow:
+                    problem = branches.unavailable(self.timeline.repo, "Some entries name no commit.")
+                    self.timeline.remarks.append(str(problem))
+                    return
                 after, before = before, self._at(commit.parents[0], before) if commit.parents else None
                 yield _Step(commit, before, after)
                 if before is None or before.path != path:

@@ -59,6 +59,7 @@ class _Chronicle:
             raise McpdsError("--all covers every release, so it takes no revisions.")
         self._timeline = Timeline(request)
         self._everything, self._file, self._progress = everything, file, request.progress
+        self._position: tuple[str, int, int | None] = ("Reading history", 0, None)
 
     def changelog(self) -> Changelog:
         timeline = self._timeline
@@ -74,7 +75,7 @@ class _Chronicle:
         latest = self._notes(self._latest(pair, known), known)
         if not (latest.items or self._timeline.names_revisions or self._everything or self._file):
             self._timeline.remarks.append(
-                f"Nothing for users since {latest.since}. --all lists the releases."
+                f"{pair.path} has no news for its users. --all lists past releases."
             )
         is_due = self._due(pair.path, server, latest)
         found = [latest, *(self._tagged(pair.new, known, is_due) if pair.new else ())]
@@ -85,18 +86,14 @@ class _Chronicle:
         record = self._file.record(path, server) if self._file else None
         if record is None:
             return lambda release: self._everything
-        return lambda release: (
-            release.version not in (*record.released, latest.version)
-            and (
-                self._everything
-                or (
-                    latest.is_whole
-                    and (record.since is None or versions.went_down(release.version, record.since))
-                    and latest.since is not None
-                    and not versions.went_down(release.version, latest.since)
-                )
-            )
-        )
+
+        def is_due(release: Release) -> bool:
+            is_newer = record.since is None or versions.went_down(release.version, record.since)
+            is_reached = latest.since is not None and not versions.went_down(release.version, latest.since)
+            was_missed = latest.is_whole and is_newer and is_reached
+            return release.version not in record.released and (self._everything or was_missed)
+
+        return is_due
 
     def _latest(self, pair: Pair, known: Sequence[Release]) -> _Stretch:
         timeline = self._timeline
@@ -119,8 +116,8 @@ class _Chronicle:
         due = [(index, release) for index, release in enumerate(known) if is_due(release)]
         above = None
         for done, (index, release) in enumerate(reversed(due)):
-            if self._progress:
-                self._progress(f"Reading the releases of {file.path}", done, len(due))
+            self._position = (f"Reading the releases of {file.path}", done, len(due))
+            self._show_progress()
             tree = timeline.tree_of(release)
             found = above if above and above.tree is tree else timeline.counterpart(file, tree)
             if found is None:  # The spec is younger than this release.
@@ -131,6 +128,10 @@ class _Chronicle:
             stretch = self._from(tags.predecessor(timeline.repo, release, known[:index]), found)
             file, above = found, stretch.files.old
             yield self._notes(stretch._replace(released=[release]), known)
+
+    def _show_progress(self) -> None:
+        if self._progress:
+            self._progress(*self._position)
 
     def _from(self, release: Release | None, file: SpecFile) -> _Stretch:
         tree = self._timeline.tree_of(release) if release else None
@@ -166,7 +167,8 @@ class _Chronicle:
         tip = None if self._timeline.span.names_documents else stretch.new.commit or self._timeline.tip
         since = stretch.old.commit if stretch.old else None
         if tip and base and new:
-            commits = Attribution(self._timeline, base, old, config).commits(changes, new, tip, since)
+            attribution = Attribution(self._timeline, base, old, config, self._show_progress)
+            commits = attribution.commits(changes, new, tip, since)
             return tuple(self._item(change, commits[change.id]) for change in changes)
         commit = self._arrival_or_loss(stretch, tip, since) if tip else None
         return tuple(self._item(change, commit) for change in changes)

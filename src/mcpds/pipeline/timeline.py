@@ -23,8 +23,8 @@ class Timeline:
 
     def __init__(self, request: Request) -> None:
         self.names_revisions = bool(request.revisions)
-        if not self.names_revisions and Workspace(request.cwd).repo.resolve("HEAD"):
-            request = request._replace(revisions=["HEAD"])
+        if not self.names_revisions and (repo := Workspace(request.cwd).repo).resolve("HEAD"):
+            request = request._replace(revisions=["HEAD..HEAD" if repo.is_bare else "HEAD"])
         self.comparison = Comparison(request, is_gate=False)
         self.workspace, self.span = self.comparison.workspace, self.comparison.span
         self.config = self.comparison.config

@@ -52,16 +52,16 @@ class ChangelogFile:
         is_shared = len(changelog.specs) > 1 or bool(self._records)
         records = [self._take_record(spec, wording.label(spec.path) * is_shared) for spec in changelog.specs]
         labels = [record.label for record in (*records, *self._records)]
+        has_news = not self._text.strip()
         for spec, record in zip(changelog.specs, records, strict=True):
             merge = Merge(outline, record, labels, wording)
             self._records.append(updated := merge.run(spec.releases))
-            has_new_release = (
-                updated.version not in (None, record.version) or updated.released != record.released
-            )
-            if has_new_release and merge.holds_own_unreleased_entries():
-                yield "[Unreleased] has entries of your own. Move those that belong to a release."
-        # Records alone are not worth a change to the file: the next run works them out again.
-        if str(outline).rstrip() == before and self._text.strip():
+            # That the draft has got its tag is not worth a change to the file: the next run finds it again.
+            if {updated.version, *updated.released} - {None, record.version, *record.released}:
+                has_news = True
+                if merge.holds_own_unreleased_entries():
+                    yield "[Unreleased] has entries of your own. Move those that belong to a release."
+        if not has_news and str(outline).rstrip() == before:
             yield f"{self._path} is up to date."
             return
         body = re.sub(r"(?<=\n)\s*\Z", "", str(outline))

@@ -96,7 +96,8 @@ def _edit(entry: Entry) -> Hashable:
     if is_arrival(change):
         return change.id
     waiver = change.waiver and (change.waiver.reason, change.waiver.harmless)
-    return change.subject.kind, change.rule, change.flags, change.message, change.was_deprecated, waiver
+    text = change.message, change.client_action, change.was_deprecated, waiver
+    return change.subject.kind, change.rule, change.flags, text
 
 
 def _additions(entry: Entry) -> Hashable:

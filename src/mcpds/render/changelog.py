@@ -9,6 +9,7 @@ from mcpds.release.notes import Changelog, Entry, Notes, entries, is_arrival, is
 from mcpds.release.origins import Origin
 from mcpds.render.escape import code, json_document, markdown
 from mcpds.render.wording import subjects_counted
+from mcpds.report import Change
 from mcpds.values import Json
 
 _NAMES_IN_A_LINE = 3
@@ -25,7 +26,7 @@ class MarkdownWording:
 
     def entry(self, entry: Entry) -> str:
         first = entry.changes[0]
-        names = list(dict.fromkeys(code(change.subject.name) for change in entry.changes))
+        names = list(dict.fromkeys(code(_name(change)) for change in entry.changes))
         details = list(_details(entry))
         if first.subject.kind in ("server", "spec"):
             subject = first.subject.kind.capitalize()
@@ -43,6 +44,12 @@ class MarkdownWording:
         return "No changes to the contract that clients can notice.\n"
 
 
+def _name(change: Change) -> str:
+    """Once the rename is told, users know a subject by its new name."""
+    subject = change.subject
+    return subject.name if change.rule == f"{subject.kind}-renamed" else subject.renamed_to or subject.name
+
+
 def _message(entry: Entry) -> str:
     first = entry.changes[0]
     _, *others = dict.fromkeys(change.message for change in entry.changes)
@@ -50,14 +57,18 @@ def _message(entry: Entry) -> str:
         return "descriptions or other guidance for the model changed"
     if is_arrival(first) and (purpose := _first_sentence(first.after)):
         return f"{first.message}. {purpose}"
-    return ", ".join([first.message, *(message.rpartition(" ")[2] for message in others)])
+    if not others:
+        return first.message
+    lead, _, last_word = first.message.rpartition(" ")
+    last_words = ", ".join([last_word, *(message.rpartition(" ")[2] for message in others)])
+    return f"{lead}{'s' * lead.endswith((' argument', ' field'))} {last_words}"
 
 
 def _first_sentence(part: Json) -> str:
     description = part.get("description") if isinstance(part, dict) else None
     if not isinstance(description, str):
         return ""
-    sentence = re.split(r"(?<!\.\w)\.(?:\s|$)|\n", description.strip(), maxsplit=1)[0]
+    sentence = re.split(r"(?<!\.\w)\.(?:\s|$)|\n(?!\s*[a-z])", description.strip(), maxsplit=1)[0]
     return shorten(sentence, _LONGEST_PURPOSE, placeholder="…")
 
 
