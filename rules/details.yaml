@@ -116,4 +116,4 @@ part-unreadable:
   example:
     at: capture
     before: {tools: [{name: search, inputSchema: {type: object}}]}
-    after: {tools: [{name: search, inputSchema: {type: object}, annotations: {readOnlyHint: often}}]}
+    after: {tools: [{name: search, inputSchema: {type: object}, execution: always}]}

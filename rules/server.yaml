@@ -153,29 +153,13 @@ client-capability-settings-changed:
   why: Only the extension knows what its settings mean, so nothing shows that clients still qualify.
   instead: Keep the old settings, or waive this change as harmless if they are compatible.
   client: Check your support of {capability} against its new settings.
-  mirror: client-capability-settings-waived
-  example:
-    before:
-      mcpdesc: 0.8.0
-      protocolVersions: ["2026-07-28"]
-      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {}}}}]
-    after:
-      mcpdesc: 0.8.0
-      protocolVersions: ["2026-07-28"]
-      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {mimeTypes: [text/html]}}}}]
-
-client-capability-settings-waived:
-  class: additive
-  section: changed
-  message: clients no longer need {capability} with {old:value}
-  why: Any client with the capability now qualifies.
   mirror: client-capability-settings-changed
   example:
     before:
       mcpdesc: 0.8.0
       protocolVersions: ["2026-07-28"]
-      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {mimeTypes: [text/html]}}}}]
+      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {mimeTypes: [text/plain]}}}}]
     after:
       mcpdesc: 0.8.0
       protocolVersions: ["2026-07-28"]
-      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {}}}}]
+      prompts: [{name: show, clientRequirements: {extensions: {org.example/ui: {mimeTypes: [text/html]}}}}]

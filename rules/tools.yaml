@@ -164,18 +164,3 @@ tool-arguments-omitted:
     after:
       mcpdesc: 0.7.0
       tools: [{name: ping}]
-
-host-hazard-added:
-  class: cosmetic
-  flags: [portability]
-  section: changed
-  message: "{problem}"
-  why: >-
-    A known host or model API refuses this, although it means the same to MCP. Where another change brings
-    such a hazard, that change gets the flag instead.
-  instead: Keep the old spelling, or list only the hosts that you support under `hosts` in `.mcpds.yaml`.
-  no-mirror: Mending a hazard is reported as the edit that mends it.
-  example:
-    at: input
-    before: {type: object, properties: {tags: {type: array, items: {}}}}
-    after: {type: object, properties: {tags: {type: array}}}

@@ -54,6 +54,8 @@ def compare_contracts(old: Contract, new: Contract, hosts: Collection[str] | Non
 
     views = [(view, _Walk(root, view, checker)) for view in revisions.views(root.old, root.new)]
     findings = [*compare_server(root), *revisions.merge((view, walk.findings()) for view, walk in views)]
+    if "deprecations" in old.silent_on:  # It had no way to warn, so there is nothing to hold against it.
+        findings = [f._replace(was_deprecated=None) if f.was_deprecated is False else f for f in findings]
     checker.mark_count(findings, root.old, root.new)
     parts = [entry for _, walk in views for entry in walk.changed]
     subjects = dict.fromkeys([server, *(subject for _, walk in views for subject in walk.subjects)])
@@ -114,7 +116,7 @@ class _Walk:
             if not self._is_untouched(old, new):
                 pair = Pair[Part](old, new, subject, root.silent)
                 self.changed.append(pair)
-                yield from self._for_hosts(list(self._compare(pair, rules)), subject, old, new)
+                yield from self._for_hosts(list(self._compare(pair, rules)), old, new)
         for old in aligned.removed:
             self.subjects.append(_subject(kind, old))
             finding = root.about(self.subjects[-1]).removed(rules.removed, old)
@@ -123,7 +125,7 @@ class _Walk:
             self.subjects.append(_subject(kind, new))
             finding = root.about(self.subjects[-1]).added(rules.added, new)
             finding = insecure(finding._replace(old=Field(None, _list_of(new))), self._is_exposed(new))
-            yield from self._for_hosts([finding], finding.subject, None, new)
+            yield from self._for_hosts([finding], None, new)
 
     def _is_untouched(self, old: Part, new: Part) -> bool:
         """Written alike in one format, with no reference to anything outside it that may have changed."""
@@ -146,13 +148,10 @@ class _Walk:
             yield from self._auth.compare_primitive(pair)
             yield from compare_details(pair)
 
-    def _for_hosts(
-        self, findings: list[Finding], subject: Subject, old: Part | None, new: Part
-    ) -> list[Finding]:
-        if not isinstance(new, Tool):
-            return findings
-        before = (old, self._root.old) if isinstance(old, Tool) else None
-        return self._checker.mark_tool(findings, subject, before, (new, self._root.new))
+    def _for_hosts(self, findings: list[Finding], old: Part | None, new: Part) -> list[Finding]:
+        if isinstance(new, Tool):
+            self._checker.mark_tool(findings, old if isinstance(old, Tool) else None, new, self._root.new)
+        return findings
 
     def _is_exposed(self, added: Part) -> bool:
         if isinstance(added, Package):

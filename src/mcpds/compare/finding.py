@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from mcpds.contract import Field
-from mcpds.report import Flag, HostRefusal, Subject, Witness
+from mcpds.report import ChangeImpact, Flag, HostRefusal, Subject, Witness
 from mcpds.schemas.node import Node
 from mcpds.values import Json
 
@@ -37,3 +37,4 @@ class Finding(NamedTuple):
     revisions: tuple[str, ...] = ()
     """The protocol revisions that it holds for, unless it holds for all."""
     refusal: Refusal | None = None
+    impact: ChangeImpact | None = None

@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple, TypeAlias
 
 from mcpds.compare import rule_files
 from mcpds.compare.finding import Finding
-from mcpds.contract import Contract, Field, Schema, Tool
+from mcpds.contract import Contract, Schema, Tool
 from mcpds.report import HostRefusal, Subject
-from mcpds.values import Json, join, lookup
+from mcpds.values import Json, join, lookup, split
 
 _NESTING = ("properties", "items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "$ref")
 _SCALARS = ("string", "number", "integer", "boolean")
@@ -107,33 +109,14 @@ class Checker:
             for host, limit in self._limits["array-items"]:
                 yield pointer, f"array {name} has no items", host, limit
 
-    def mark_tool(
-        self,
-        findings: list[Finding],
-        subject: Subject,
-        old: tuple[Tool, Contract] | None,
-        new: tuple[Tool, Contract],
-    ) -> list[Finding]:
-        """A tool's findings, with each new hazard on the one that brought it."""
-        for hazard in _newly(self.in_tool(*new), lambda: self.in_tool(*old) if old else []):
-            near = [
-                at
-                for at, f in enumerate(findings)
-                if not f.reworded and _related(f.new.pointer, hazard.pointer)
-            ]
-            if near:
-                at = max(near, key=lambda at: len(findings[at].new.pointer))
-                findings[at] = _marked(findings[at], hazard)
-            else:
-                parent = Field(None, old[0].pointer if old else "")
-                facts = {"problem": hazard.problem}
-                findings.append(
-                    _marked(
-                        Finding("host-hazard-added", subject, facts, parent, Field(None, hazard.pointer)),
-                        hazard,
-                    )
-                )
-        return findings
+    def mark_tool(self, findings: list[Finding], old: Tool | None, new: Tool, contract: Contract) -> None:
+        """Put each new hazard on the nearest of a tool's findings, which is the one that brought it."""
+        edits = [at for at, finding in enumerate(findings) if not finding.reworded]
+        if not edits:
+            return
+        for hazard in _newly(self.in_tool(new, contract), lambda: self.in_tool(old, contract) if old else []):
+            _, at = max((_nearness(findings[at].new.pointer, hazard.pointer), at) for at in edits)
+            findings[at] = _marked(findings[at], hazard)
 
     def mark_count(self, findings: list[Finding], old: Contract, new: Contract) -> None:
         """A limit on the number of tools is crossed by the last of those that were added."""
@@ -162,8 +145,10 @@ def _marked(finding: Finding, hazard: Hazard) -> Finding:
     return finding._replace(flags=(*finding.flags, "portability"), hosts=(*finding.hosts, *refusals))
 
 
-def _related(one: str, other: str) -> bool:
-    return f"{one}/".startswith(f"{other}/") or f"{other}/".startswith(f"{one}/")
+def _nearness(one: str, other: str) -> tuple[int, int]:
+    """The steps that two pointers share, and then how little the first goes on from there."""
+    steps = split(one)
+    return sum(takewhile(bool, map(eq, steps, split(other)))), -len(steps)
 
 
 def _faults(name: str, limit: Mapping[str, Json]) -> Iterator[str]:

@@ -62,6 +62,9 @@ def silent_in_either(old: Contract, new: Contract) -> frozenset[str]:
             f"The old revision ({old.format}) and the new one ({new.format}) have nothing in common. "
             "Compare each with a revision in its own format, or with an MCPDS spec."
         )
+    if (old.format, old.observed) == (new.format, new.observed):
+        # What both have although their format does not provide for it is compared all the same.
+        return old.silent_on ^ new.silent_on
     if (
         old.format != new.format
         and has_registry_name(old) != has_registry_name(new)
@@ -98,8 +101,9 @@ def left_out(old: Contract, new: Contract, silent: frozenset[str]) -> tuple[str,
             # What lies inside a list that is left out goes without saying.
             found |= {a for a in _STATES if a in unmatched and _STATES[a](contract if _is_list(a) else kept)}
             found |= {f"auth.{each.kind}" for each in contract.schemes if "auth" not in silent} & unmatched
+            found |= {f"auth.{path}" for each in kept.schemes for path in each.settings} & unmatched
             found |= {
-                silenced(kind, key, unmatched) or "" for kind, part in _parts(kept) for key in part.details
+                silenced(kind, key, silent) or "" for kind, part in _parts(kept) for key in part.details
             }
     if "transports" in found:
         found.discard("stdio transports")

@@ -114,13 +114,18 @@ def align_named(
     """Pair parts by name, then leftovers that are clearly the same thing."""
     pairs, removed, added = align(old, new, lambda part: part.name)
     if removed and added:
-        gone, come = ({part.name: part for part in parts} for parts in (removed, added))
+        gone, come = (_uniquely_named(parts) for parts in (removed, added))
         traits = (
             {name: Traits(description(part), frozenset(shape(part))) for name, part in parts.items()}
             for parts in (gone, come)
         )
-        pairs += [(gone[was], come[now]) for was, now in match_renames(*traits).items() if was != now]
+        pairs += [(gone[was], come[now]) for was, now in match_renames(*traits).items()]
     return Alignment(pairs, *_unpaired(pairs, removed, added))
+
+
+def _uniquely_named(parts: list[Named]) -> dict[str, Named]:
+    groups = _grouped(parts, lambda part: part.name).values()
+    return {group[0].name: group[0] for group in groups if len(group) == 1}
 
 
 def _grouped(parts: Iterable[P], key: Callable[[P], Hashable]) -> dict[Hashable, list[P]]:
@@ -136,16 +141,16 @@ def _unpaired(pairs: list[tuple[P, P]], old: list[P], new: list[P]) -> tuple[lis
 
 
 def _pair_twins(old: list[P], new: list[P]) -> list[tuple[P, P]]:
-    """Parts of one identity, which some formats allow: equal ones first, whatever their order."""
+    """Parts of one identity, which some formats allow: the most alike first, whatever their order."""
 
     def text(part: P) -> str:
         return canonical(part.raw)
 
-    counterparts = _grouped(new, text)
-    pairs = [
-        pair
-        for key, olds in _grouped(old, text).items()
-        for pair in zip(olds, counterparts[key], strict=False)
-    ]
-    rest_old, rest_new = _unpaired(pairs, old, new)
-    return pairs + list(zip(sorted(rest_old, key=text), sorted(rest_new, key=text), strict=False))
+    old, new = sorted(old, key=text), sorted(new, key=text)
+    pairs: list[tuple[P, P]] = []
+    for key in (text, description, type):
+        counterparts = _grouped(new, key)
+        for value, olds in _grouped(old, key).items():
+            pairs += zip(olds, counterparts[value], strict=False)
+        old, new = _unpaired(pairs, old, new)
+    return pairs

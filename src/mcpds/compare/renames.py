@@ -21,7 +21,7 @@ _ACTIONS = {
     for verb in row.split()
 }
 
-_ALIKE = 0.6
+_ALIKE = 0.58
 _CLEAR_LEAD = 0.15
 _PROBES = 4  # The rarest features of a thing, by which its candidates are looked up.
 _COMMON = 24  # A feature that more things share points to none of them.
@@ -45,6 +45,8 @@ class _Candidate(NamedTuple):
     likeness: float
     name_likeness: float
     name: str
+    lead: float = _CLEAR_LEAD
+    """How far it must be ahead of a rival."""
 
 
 def words(text: str) -> list[str]:
@@ -96,7 +98,9 @@ def _mutual_best(old: Mapping[str, _Profile], new: Mapping[str, _Profile]) -> di
     for old_name, new_name in {*_near(old, new), *((o, n) for n, o in _near(new, old))}:
         likeness = _likeness(old[old_name], new[new_name])
         forward[old_name].append(_Candidate(*likeness, new_name))
-        backward[new_name].append(_Candidate(*likeness, old_name))
+        # One that grew may have taken in several, and a merge is no rename.
+        grew = old[old_name].shape < new[new_name].shape
+        backward[new_name].append(_Candidate(*likeness, old_name, _CLEAR_LEAD * (2 if grew else 1)))
     best = ((name, _winner(forward[name])) for name in sorted(forward))
     return {name: match for name, match in best if match is not None and _winner(backward[match]) == name}
 
@@ -132,17 +136,21 @@ def _likeness(old: _Profile, new: _Profile) -> tuple[float, float]:
         return 0, name
     if not described and name < 0.5 and len(old.shape & new.shape) < 3:
         return 0, name  # Two bare strings are not thereby the same thing.
-    weighted = [(0.2, name)]
-    if described:
-        weighted.append((0.45, description))
-    if old.shape or new.shape:
-        weighted.append((0.35, _overlap(old.shape, new.shape)))
-    return sum(weight * score for weight, score in weighted) / sum(weight for weight, _ in weighted), name
+    facts = len(old.shape | new.shape)
+    weighted = (
+        (0.2, name),
+        (0.45 if described else 0, description),
+        (0.35 if facts > 2 else 0.2 if facts else 0, _overlap(old.shape, new.shape)),
+    )
+    likeness = sum(weight * score for weight, score in weighted) / sum(weight for weight, _ in weighted)
+    # A whole sentence, or a rich shape, that is the same to the letter is evidence enough.
+    telling = (description == 1 and len(old.description) >= 3) or (old.shape == new.shape and facts >= 8)
+    return max(likeness, _ALIKE if telling else 0), name
 
 
 def _winner(candidates: Collection[_Candidate]) -> str | None:
     """The best candidate, unless a rival comes close and the names do not settle it."""
     best = max(candidates)
-    rivals = (c for c in candidates if c is not best and best.likeness - c.likeness < _CLEAR_LEAD)
+    rivals = (c for c in candidates if c is not best and best.likeness - c.likeness < best.lead)
     settled = all(best.name_likeness >= max(0.5, rival.name_likeness + _CLEAR_LEAD) for rival in rivals)
     return best.name if settled and best.likeness >= _ALIKE else None

@@ -28,11 +28,16 @@ def _normal(scheme: Scheme, path: str) -> str | None:
     return setting and normal_url(setting.value)
 
 
+def _same_setting(old: Scheme, new: Scheme, path: str) -> bool:
+    one, other = old.settings.get(path), new.settings.get(path)
+    return (one and one.value) == (other and other.value) or _normal(old, path) == _normal(new, path)
+
+
 def compare_scheme(pair: Pair[Scheme]) -> Iterator[Finding]:
     old, new = pair.old, pair.new
     for path in sorted(old.settings.keys() | new.settings.keys()):
         in_lone_flow = any(path.startswith(f"flows.{flow}.") for flow in old.flows.keys() ^ new.flows.keys())
-        if _normal(old, path) == _normal(new, path) or in_lone_flow or f"auth.{path}" in pair.silent:
+        if _same_setting(old, new, path) or in_lone_flow or f"auth.{path}" in pair.silent:
             continue
         before = old.settings.get(path) or absent(old)
         after = new.settings.get(path) or absent(new)

@@ -9,7 +9,7 @@ from mcpds.compare.pairs import P, Pair, absent
 from mcpds.compare.renames import words
 from mcpds.contract import Contract, Field
 from mcpds.report import Subject
-from mcpds.values import Json, same
+from mcpds.values import Json, canonical, same
 
 # These only hold capabilities. Empty, they declare nothing.
 _GROUPS = frozenset({"experimental", "extensions", "tasks.requests", "tasks.requests.tools"})
@@ -111,9 +111,12 @@ def compare_requirements(
         yield pair.report("client-capability-required", absent(pair.old), new[path], capability=path)
     for path in _outermost(old.keys() - new.keys() - {*server_wide[1], *_GROUPS}):
         yield pair.report("client-capability-waived", old[path], absent(pair.new), capability=path)
-    inner = {parent for path in (*old, *new) for parent in _parents(path)}
-    for path in sorted(old.keys() & new.keys() - inner):
-        before, after = (None if side[path].value in (True, {}) else side[path].value for side in (old, new))
+    for path in sorted(old.keys() & new.keys()):
+        before, after = (_unordered(side[path].value) for side in (old, new))
         if not same(before, after):
-            rule = "client-capability-settings-changed" if after else "client-capability-settings-waived"
-            yield pair.changed(rule, old[path], new[path], capability=path)
+            facts = {"capability": path, "old": before, "new": after}
+            yield pair.report("client-capability-settings-changed", old[path], new[path], **facts)
+
+
+def _unordered(setting: Json) -> Json:
+    return sorted(setting, key=canonical) if isinstance(setting, list) else setting

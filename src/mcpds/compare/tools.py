@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mcpds.compare.details import compare_values
 from mcpds.compare.finding import Finding
-from mcpds.compare.pairs import Pair, absent
+from mcpds.compare.pairs import Pair, absent, insecure
 from mcpds.compare.schema.engine import compare_schemas
 from mcpds.contract import Field, Schema, Tool
 from mcpds.values import Json
@@ -17,7 +17,8 @@ _PROMISES = {
     "openWorldHint": (False, "closed-world"),
 }
 _IMPLIED_BY_READ_ONLY = ("destructiveHint", "idempotentHint")
-_WAYS_TO_CALL = {"forbidden": {"directly"}, "optional": {"directly", "as a task"}, "required": {"as a task"}}
+WAYS_TO_CALL = {"forbidden": {"directly"}, "optional": {"directly", "as a task"}, "required": {"as a task"}}
+_SECRET_MARKS = (("writeOnly", True), ("isSecret", True), ("format", "password"))
 _ANY_ARGUMENTS = {"type": "object"}
 
 
@@ -49,11 +50,17 @@ def _compare_input(pair: Pair[Tool]) -> Iterator[Finding]:
         old = Schema(_ANY_ARGUMENTS, pair.old.pointer)
     if old and new:
         examples = [example.input.value for example in pair.old.examples if example.input]
-        yield from compare_schemas(old, new, "input", pair.subject, examples)
+        for finding in compare_schemas(old, new, "input", pair.subject, examples):
+            yield insecure(finding, _drops_secrecy(finding))
     elif old:
         yield pair.report(
             "tool-arguments-unknown" if _says_anything(old) else "tool-arguments-omitted", *sides
         )
+
+
+def _drops_secrecy(finding: Finding) -> bool:
+    mark = finding.old.pointer.rpartition("/")[2], finding.old.value
+    return mark in _SECRET_MARKS and finding.new.value != finding.old.value
 
 
 def _says_anything(schema: Schema) -> bool:
@@ -97,7 +104,7 @@ def _compare_task_support(pair: Pair[Tool]) -> Iterator[Finding]:
     old, new = pair.old.task_support, pair.new.task_support
     if old.value == new.value:
         return
-    before, after = (_WAYS_TO_CALL.get(side.value, set()) for side in (old, new))
+    before, after = (WAYS_TO_CALL.get(side.value, set()) for side in (old, new))
     if before - after:
         yield pair.changed("tool-calling-mode-lost", old, new, way=" or ".join(sorted(before - after)))
     elif after - before:

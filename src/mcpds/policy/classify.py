@@ -28,24 +28,11 @@ def classify(
     tolerant: bool,
     overrides: Mapping[str, ChangeClass],
 ) -> tuple[Change, ...]:
-    """The changes, worst first."""
-    pairs = classify_each(findings, old, new, tolerant=tolerant, overrides=overrides)
-    return tuple(change for change, _ in pairs)
-
-
-def classify_each(
-    findings: Iterable[Finding],
-    old: Spec | None,
-    new: Spec | None,
-    *,
-    tolerant: bool,
-    overrides: Mapping[str, ChangeClass],
-) -> list[tuple[Change, Finding]]:
-    """The changes, worst first, each with the finding that it came from."""
+    """The changes, worst first, and within a class those that break the most recorded calls."""
     redactor = Redactor(*(spec.document.value for spec in (old, new) if spec and spec.document))
     server = next((spec.contract.name.value for spec in (old, new) if spec and spec.contract), None)
     seen: Counter[str] = Counter()
-    pairs = []
+    changes = []
     for original in findings:
         finding = redactor.finding(original)
         rule = catalog.rule(finding.rule)
@@ -73,8 +60,10 @@ def classify_each(
         )
         if rule.client and change.change_class == "breaking":
             change = change._replace(client_action=fill(rule.client, finding.facts))
-        pairs.append((change, original))
-    return sorted(pairs, key=lambda pair: _rank(pair[0]))
+        if finding.impact and (finding.impact.broken or change.change_class == "breaking"):
+            change = change._replace(impact=finding.impact)
+        changes.append(change)
+    return tuple(sorted(changes, key=_rank))
 
 
 def _message(rule: catalog.Rule, finding: Finding) -> str:
@@ -116,6 +105,7 @@ def _rank(change: Change) -> tuple[Json, ...]:
     subject = change.subject
     return (
         WORST_FIRST.index(change.change_class),
+        -change.impact.broken if change.impact else 0,
         _KINDS.index(subject.kind),
         subject.name,
         not change.rule.endswith("-renamed"),

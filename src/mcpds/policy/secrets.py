@@ -12,6 +12,7 @@ from mcpds.values import Json, canonical, lookup
 _VALUE_KEYS = ("value", "default", "choices", "const", "enum", "examples", "example")
 _MARKS = ('"writeOnly":true', '"format":"password"', '"isSecret":true')
 _SAME_VALUE = ("allOf", "anyOf", "oneOf", "items", "additionalProperties")
+_DISTRIBUTION = ("transports", "remotes", "auth", "packaging", "packages")
 _PRIMITIVES = ("tools", "prompts", "resources", "resourceTemplates")
 
 
@@ -37,8 +38,9 @@ def find_secrets(documents: Sequence[Json]) -> Iterator[Secret]:
     for key, node in settings:
         yield from _in_setting(key, node, marked)
         yield from _in_launch(node)
-    if any(mark in text for text in map(canonical, documents) for mark in _MARKS):
-        yield from _in_schemas(documents)
+    rest = [{key: part for key, part in each.items() if key not in _DISTRIBUTION} for each in documents]
+    if any(mark in text for text in map(canonical, rest) for mark in _MARKS):
+        yield from _in_schemas(rest)
 
 
 def _objects(value: Json, key: str = "") -> Iterator[tuple[str, dict[str, Json]]]:
@@ -136,7 +138,8 @@ def _in_schemas(documents: Sequence[dict[str, Json]]) -> Iterator[Secret]:
         for key, node, roots in nodes:
             if key in marked or _is_marked(node):
                 for part in _parts(node, roots, (*_SAME_VALUE, "properties", "prefixItems")):
-                    yield from _values(part)
+                    for secret in _values(part):
+                        yield from (secret, secret._replace(key=key))  # The second is its place in a call.
         yield from _in_examples([node for _, node, _ in nodes], marked if name else everywhere)
 
 

@@ -1,0 +1,88 @@
+"""Edits to whole documents, and the changes that each must give."""
+
+import pytest
+
+from mcpds.compare import uri_templates
+from support.comparing import changes, edited, read, report
+from support.specs import spec, tool
+
+BASE = read("cases/base.mcp.yaml")
+ACCEPTANCE = [(row, way) for row in read("cases/documents.yaml") for way in ("expect", "back") if way in row]
+EDITS = [
+    pytest.param(read(name), row, id=f"{name}: {row.get('set', '')} {row.get('drop', '')}"[:110])
+    for name, rows in read("compare/edits.yaml").items()
+    for row in rows
+]
+
+
+@pytest.mark.parametrize(("row", "way"), ACCEPTANCE, ids=[f"{row['name']} {way}" for row, way in ACCEPTANCE])
+def test_acceptance_case(row, way):
+    revisions = [BASE, edited(BASE, row.get("set"), row.get("drop", ()))]
+    found = report(*(revisions if way == "expect" else reversed(revisions)))
+    assert found.verdict in (("cosmetic", "none") if row[way] == "harmless" else (row[way],))
+    assert len(found.changes) == row.get("changes", len(found.changes))
+    if way == "expect" and "flag" in row:
+        assert any(row["flag"] in change.flags for change in found.changes)
+
+
+@pytest.mark.parametrize(("base", "row"), EDITS)
+def test_an_edit_gives_exactly_its_changes(base, row):
+    old = edited(base, row.get("first"))
+    new = edited(old, row.get("set"), row.get("drop", ()))
+    assert row.keys() & {"gives", "back"}
+    for way, revisions in (("gives", (old, new)), ("back", (new, old))):
+        if way in row:
+            assert sorted(" ".join((c.rule, *c.flags)) for c in changes(*revisions)) == sorted(row[way])
+
+
+@pytest.mark.parametrize(
+    ("wide", "narrow", "both_ways"),
+    [
+        ("x://a/{b}", "x://a/{c}", True),
+        ("x://a{?b,c}", "x://a{?c}{&b}", True),
+        ("x://a/{lang}/{b}", "x://a/en/{b}", False),
+        ("x://a/{+path}", "x://a/{b}/{c}.txt", False),
+        ("x://a/{b}{/c}", "x://a/{b}", False),
+        ("x://a{/b}", "x://a/{b}", False),
+        ("x://a{/b*}", "x://a{/b}{/c}", False),
+        ("x://a/{b}{.format}", "x://a/{b}.json", False),
+        ("x://a/{b}", "x://a/{b:3}", False),
+        ("x://a{;b,c}", "x://a{;b}", False),
+        ("x://a/{b}{#c}", "x://a/{b}", False),
+    ],
+)
+def test_a_template_covers_another(wide, narrow, both_ways):
+    wide, narrow = uri_templates.parse(wide), uri_templates.parse(narrow)
+    assert uri_templates.covers(wide, narrow)
+    assert uri_templates.covers(narrow, wide) == both_ways
+
+
+def test_a_change_in_some_revisions_names_them():
+    base = read("compare/rich.mcpdesc.yaml")
+    (some,) = changes(base, edited(base, drop=["/tools/2"]))
+    (every,) = changes(base, edited(base, drop=["/tools/0"]))
+    assert (some.message, every.message) == ("removed (protocol 2025-06-18)", "removed")
+
+
+@pytest.mark.parametrize(
+    "mark", [{}, {"deprecated": True}, {"x-deprecated": True}, {"x-deprecated": "Use b."}]
+)
+def test_a_removal_or_rename_says_whether_it_was_announced(mark):
+    old = spec(tool("lend", description="Lend one copy to a member.", **mark))
+    renamed = spec(tool("borrow", description="Lend one copy to a member.", **mark))
+    assert [change.was_deprecated for change in changes(old, spec())] == [bool(mark)]
+    assert [change.was_deprecated for change in changes(old, renamed)] == [bool(mark)]
+
+
+def test_a_capture_is_not_blamed_for_giving_no_warning():
+    (change,) = changes({"tools": [tool()]}, {"tools": []})
+    assert change.was_deprecated is None
+
+
+def test_the_catch_all_says_what_changed_inside():
+    old = spec(**{"x-plan": {"owner": "loans", "steps": [{"name": "pack", "days": 1}]}})
+    new = spec(**{"x-plan": {"owner": "sales", "steps": [{"name": "pack", "days": 2, "by": "van"}]}})
+    assert [change.message for change in changes(old, new)] == [
+        "x-plan.owner changed from 'loans' to 'sales'",
+        "x-plan.steps edited: by added, days changed",
+    ]

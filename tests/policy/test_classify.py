@@ -1,0 +1,66 @@
+import pytest
+
+from mcpds.policy.wording import fill
+from support.comparing import changes
+from support.specs import spec, tool
+
+
+def limited(maximum, *others, **fields):
+    return spec(*others, tool("search", {"limit": {"type": "integer", "maximum": maximum}}), **fields)
+
+
+def test_an_id_survives_moved_lines_and_a_new_version():
+    (change,) = changes(limited(100), limited(50))
+    (moved,) = changes(limited(100, tool("other")), limited(50, tool("other"), version="2.0.0"))
+    assert change.id == moved.id
+    assert change.new.line != moved.new.line
+
+
+def test_another_edit_or_server_has_another_id():
+    elsewhere = {"name": "org.example/other"}
+    pairs = [
+        (limited(100), limited(50)),
+        (limited(100), limited(40)),
+        (limited(90), limited(50)),
+        (limited(100, **elsewhere), limited(50, **elsewhere)),
+        *((spec(tool()), spec(tool(description="Long " * 50 + end + " text" * 50))) for end in "ab"),
+    ]
+    assert len({changes(*pair)[0].id for pair in pairs}) == len(pairs)
+
+
+def test_twins_get_an_id_each():
+    one, other = changes({"tools": [tool(), tool()]}, {"tools": []})
+    assert one.id != other.id
+
+
+def test_changes_come_worst_first():
+    found = changes(spec(tool("b"), tool("c")), spec(tool("a", {"x": {}}), tool("b", title="B")))
+    assert [change.change_class for change in found] == ["breaking", "additive", "cosmetic"]
+
+
+def test_the_profile_and_overrides_set_the_class():
+    old = spec(tool())
+    new = spec(tool(inputSchema=tool()["inputSchema"] | {"additionalProperties": False}))
+    (strict,) = changes(old, new)
+    (tolerant,) = changes(old, new, {"profile": "tolerant"})
+    (overridden,) = changes(old, new, {"profile": "tolerant", "overrides": {strict.rule: "cosmetic"}})
+    assert [c.change_class for c in (strict, tolerant, overridden)] == ["breaking", "additive", "cosmetic"]
+    assert strict.id == tolerant.id == overridden.id
+    assert strict.client_action
+    assert tolerant.client_action is None
+
+
+@pytest.mark.parametrize(
+    ("template", "fact", "text"),
+    [
+        ("{a}", "two\nlines {a}", "two\\nlines {a}"),
+        ("{a:value}", "text", "'text'"),
+        ("{a:value}", {"b": None}, '{"b": null}'),
+        ("{a:value}", "a" * 50 + "b" * 50, f"'{'a' * 40}…{'b' * 39}'"),
+        ("{a:list}", [1], "1"),
+        ("{a:list}", ["a", True, 3], "'a', true and 3"),
+        ("{a:list}", list(range(9)), "0, 1, 2 and 6 more"),
+    ],
+)
+def test_a_template_is_filled(template, fact, text):
+    assert fill(template, {"a": fact}) == text
