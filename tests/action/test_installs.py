@@ -36,6 +36,8 @@ def test_the_whole_action_installs_and_runs(repo, runner, tmp_path, how):
     repo.commit({"mcp.yaml": spec(tool("lend"))} | imposters)
     result = runner.pull_request()
     assert (result.status, result.outputs["verdict"]) == (1, "breaking"), result.log
+    (settings,) = result.temp.glob("*/env/pyvenv.cfg")
+    assert ("\nuv = " in settings.read_text()) == ("fails" not in how)
 
 
 def test_a_runner_without_python_is_told_what_to_add(runner, tmp_path):

@@ -64,7 +64,7 @@ def test_a_removal_says_whether_it_was_deprecated_and_how_to_do_so(gate):
 
 def test_lines_fit_80_columns_but_for_commands(any_report):
     lines = text(any_report, verbose=True).splitlines()
-    assert [line for line in lines if len(line) > 80 and "mcpds waive" not in line and "/" not in line] == []
+    assert [line for line in lines if len(line) > 80 and not re.match(r" +mcpds waive|\S*/", line)] == []
 
 
 def test_a_wrapped_witness_is_still_json(compare):

@@ -63,6 +63,7 @@ class Runner:
             "GITHUB_STEP_SUMMARY": str(job.write("summary.md", "")),
             "GITHUB_WORKSPACE": str(workspace.path),
             "RUNNER_TEMP": str(Scratch(job.path / "temp").path),
+            "UV_PYTHON_DOWNLOADS": "never",
             "no_proxy": "127.0.0.1",
         }
         result = self._steps(job, workspace, environment | self.environment, inputs or {})
@@ -119,6 +120,7 @@ class Runner:
         outputs = {name: expand(declared["value"]) for name, declared in ACTION["outputs"].items()}
         return SimpleNamespace(
             status=done.returncode,
+            temp=job.path / "temp",
             log=log,
             outputs=outputs,
             summary=(job.path / "summary.md").read_text(encoding="utf-8"),

@@ -8,14 +8,11 @@ mkdir -p "$home"
 # The workspace holds a pull request's files, and its pip.py, uv.toml or .python-version must have no say.
 cd "$home"
 
-# Prints the first interpreter on the runner that can run the given code.
+# Prints the path of the first interpreter on the runner that can run the given code.
 python_that() {
   local candidate
   for candidate in python3 python python3.{14,13,12,11} "${RUNNER_TOOL_CACHE:-$home}"/Python/3.*/*/{bin/python3,python.exe}; do
-    if "$candidate" -I -c "$1" 2>/dev/null; then
-      echo "$candidate"
-      return
-    fi
+    "$candidate" -I -c "import sys; $1; sys.stdout.write(sys.executable)" 2>/dev/null && return
   done
   return 1
 }
@@ -32,7 +29,7 @@ with_uv() {
     "$python" -I -m pip install --quiet --disable-pip-version-check --only-binary=:all: --target=tools uv || return
     uv="$home/tools/bin/uv"
   fi
-  python=$(python_that 'import sys; assert sys.version_info >= (3, 11)') || python='>=3.11'
+  python=$(python_that 'assert sys.version_info >= (3, 11)') || python='>=3.11'
   export UV_NO_CONFIG=1 UV_CACHE_DIR="${UV_CACHE_DIR:-$home/cache}" UV_PYTHON_INSTALL_DIR="$home/python"
   "$uv" venv --quiet --no-project --python="$python" env &&
     "$uv" pip install --quiet --python="$(own_python)" "$GITHUB_ACTION_PATH"
@@ -40,7 +37,7 @@ with_uv() {
 
 with_pip() {
   local python
-  python=$(python_that 'import sys, ensurepip, venv; assert sys.version_info >= (3, 11)') || return
+  python=$(python_that 'import ensurepip, venv; assert sys.version_info >= (3, 11)') || return
   "$python" -I -m venv --clear env &&
     "$(own_python)" -I -m pip install --quiet --disable-pip-version-check --no-compile "$GITHUB_ACTION_PATH"
 }

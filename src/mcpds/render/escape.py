@@ -6,8 +6,10 @@ import re
 from mcpds.values import Json
 
 # Letters and marks that count as printable but leave no trace. One selector after a symbol is an emoji.
-_BLANK_LETTERS = "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u180f\u2800\u3164\uffa0"
-_SELECTORS = (range(0xFE00, 0xFE10), range(0xE0100, 0xE01F0))
+_TRACELESS = {
+    *"\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u180f\u2800\u3164\uffa0",
+    *map(chr, (*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0))),
+}
 _EMOJI_SELECTORS = "\ufe0e\ufe0f"
 _SPELLED = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
@@ -25,7 +27,7 @@ _SELF_LINKING = r"(?i)@|://|www\.|mailto:|xmpp:|#\d|gh-\d|\b[0-9a-f]{7,40}\b|:[\
 
 def visible(text: str) -> str:
     """One line, with every control or invisible character spelled out."""
-    if text.isascii() and text.isprintable():
+    if text.isprintable() and (text.isascii() or _TRACELESS.isdisjoint(text)):
         return text
     return "".join(
         _SPELLED.get(character, f"<U+{ord(character):04X}>") if _is_hidden(character, previous) else character
@@ -36,11 +38,7 @@ def visible(text: str) -> str:
 def _is_hidden(character: str, previous: str) -> bool:
     if character in _EMOJI_SELECTORS:
         return previous.isalnum() or previous.isascii() or previous in _EMOJI_SELECTORS
-    return (
-        not character.isprintable()
-        or character in _BLANK_LETTERS
-        or any(ord(character) in selectors for selectors in _SELECTORS)
-    )
+    return not character.isprintable() or character in _TRACELESS
 
 
 def terminal(text: str) -> str:

@@ -15,7 +15,9 @@ _WORD = re.compile(r'(?:"[^"]{0,40}"(?=[,:\]}])|[^ "]+|"| (?=\([0-9a-f]{12}\)))+
 
 
 def columns(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(each) in "WF") for each in text)
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(text.count(each) for each in set(text) if east_asian_width(each) in "WF")
 
 
 def length(line: Line) -> int:
@@ -23,7 +25,10 @@ def length(line: Line) -> int:
 
 
 def wrap(spans: Iterable[Span], width: int, lead: Span = ("", ""), indent: int | None = None) -> list[Line]:
-    """The spans made visible and filled after `lead`, with further lines indented (by default, as far)."""
+    """The spans made visible and filled after `lead`, with further lines indented (by default, as far).
+
+    Overlong words are cut only after a lead, so that the paths in headings and diagnostics stay whole.
+    """
     used = columns(lead[0])
     indent = used if indent is None else indent
     lines = [[lead]]
@@ -34,7 +39,7 @@ def wrap(spans: Iterable[Span], width: int, lead: Span = ("", ""), indent: int |
             used += size
             continue
         pending = ""
-        for word in _words(text, max(width - indent, 20)):
+        for word in _words(text, max(width - indent, 20), cut=bool(lead[0])):
             if used + columns(word.rstrip()) > width and used > indent:
                 lines[-1].append((pending.rstrip(), style))
                 lines.append([(" " * indent, "")])
@@ -46,9 +51,9 @@ def wrap(spans: Iterable[Span], width: int, lead: Span = ("", ""), indent: int |
     return lines
 
 
-def _words(text: str, room: int) -> Iterator[str]:
+def _words(text: str, room: int, cut: bool) -> Iterator[str]:
     for word in _WORD.findall(text):
-        if columns(word.rstrip()) <= room or "/" in word:  # A cut path or address is of no use.
+        if columns(word.rstrip()) <= room or not cut:
             yield word
         else:
             step = room if word.isascii() else room // 2

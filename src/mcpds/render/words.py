@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -10,7 +9,7 @@ from mcpds.render.escape import visible
 from mcpds.report import Change
 
 _CONTEXT_WORDS = 3
-_LONGEST_EDIT = 24
+_LONGEST_EDIT = {"removed": 10, "added": 32}
 _MARKERS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 _MAX_PAIRS = 40_000
 """Of an old and a new word. difflib is quadratic at worst, so larger texts are matched more roughly."""
@@ -50,7 +49,7 @@ def compact(runs: Sequence[Run], verbose: bool = False) -> Iterator[Run]:
         elif verbose or run.text != " ".join(run.words):
             yield run
         else:
-            yield _elided(run, _LONGEST_EDIT - _CONTEXT_WORDS, _CONTEXT_WORDS)
+            yield _elided(run, _LONGEST_EDIT[run.kind] - _CONTEXT_WORDS, _CONTEXT_WORDS)
 
 
 def _elided(run: Run, head: int, tail: int) -> Run:
@@ -100,6 +99,8 @@ def _matches(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int]]:
     if min(len(old), len(new)) < 2:
         return
     if len(old) * len(new) <= _MAX_PAIRS:
+        from difflib import SequenceMatcher
+
         yield from SequenceMatcher(None, old, new).get_matching_blocks()[:-1]
         return
     # One pass that anchors on the phrases that stand once in the new text.
