@@ -176,6 +176,7 @@ def test_a_span_is_the_scalar_as_written(text, written):
         ("a.yaml", "a: !include b.yaml", "invalid-yaml", 1, 4, "tag"),
         ("a.yaml", "a: !!python/object/apply:os.getcwd []", "invalid-yaml", 1, 4, "tag"),
         ("a.yaml", "a: {{name}}", "invalid-yaml", 1, 5, "key must be text"),
+        ("a.yaml", "a: 1\nb:\xa02\nc: 3\n", "invalid-yaml", 2, 1, "no-break space"),
         ("a.yaml", "<<: 1", "invalid-yaml", 1, 1, "merge"),
         ("a.yaml", "a: 1\nb: café".encode("latin-1"), "invalid-encoding", 2, 7, "UTF-8"),
     ],

@@ -24,10 +24,11 @@ def test_the_rules_of_section_12(case):
     [
         ({"/mcpds": 1.0}, [], "mcpds must be text. Put it in quotes."),
         ({}, ["/mcpds"], "The document has no 'mcpds'. Add it."),
-        ({"/tools/0/annotations/readOnlyHint": "yes"}, [], "must be true or false, without quotes."),
+        ({"/tools/0/annotations/readOnlyHint": "yes"}, [], "must be true or false, in lower case"),
         ({"/transports/1/type": "streamable_http"}, [], "Did you mean 'streamable-http'?"),
         ({"/tools/1/input_schema": {}}, ["/tools/1/inputSchema"], "misspelt as 'input_schema'?"),
         ({"/tools/1/outputschema": {}}, [], "Did you mean 'outputSchema'?"),
+        ({"/x-mcpProtocolVersion": "25.11.2025"}, [], "such as 2025-11-25"),
         ({"/server/name": "library"}, [], "such as org.example/my-server"),
         ({"/packaging/packages/0/version": "latest"}, [], "must be a specific version, not 'latest'."),
         ({"/resourceTemplates/0/uriTemplate": "a://{isbn}{?page,size*}"}, [], "'size' is not among"),
@@ -114,6 +115,10 @@ def test_an_unquoted_version_keeps_its_text(version):
 def test_a_number_for_a_version_is_an_error_in_json():
     result = loaded(spec(version=1.5))
     assert (result.valid, result.contract.version.value) == (False, "1.5")
+
+
+def test_only_the_format_s_own_versions_must_be_text():
+    assert not loaded(spec(packages=[{"version": 1}]) | {"version": 2}).diagnostics
 
 
 def test_a_deep_schema_does_not_hide_the_faults_around_it():

@@ -126,7 +126,9 @@ def _wrong_type(types: list[str], value: Json) -> str:
         return f"has no value. Make it {wanted}."
     if "string" in types and isinstance(value, int | float):
         return "must be text. Put it in quotes."
-    if isinstance(value, str) and {"boolean", "number", "integer"} & set(types):
+    if isinstance(value, str) and "boolean" in types:
+        return f"must be {wanted}, in lower case and without quotes."
+    if isinstance(value, str) and {"number", "integer"} & set(types):
         return f"must be {wanted}, without quotes."
     return f"must be {wanted}."
 

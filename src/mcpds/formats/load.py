@@ -10,9 +10,16 @@ from mcpds.formats import mistakes
 from mcpds.formats.document import Document, Unreadable, collector_paused, encoding_of, salvage
 from mcpds.formats.explain import Flaw, diagnose, in_text_order, label
 from mcpds.report import Diagnostic
-from mcpds.values import MAX_BYTES, Json, join
+from mcpds.values import MAX_BYTES, Json, join, lookup
 
 _VERSIONS = {"mcpds": ("1.0",), "mcpdesc": ("0.7", "0.8", "0.9")}
+# For each reader, the objects that have a version.
+_VERSIONED = {
+    "mcpds": ("/server", "/packaging/packages"),
+    "mcpdesc": ("/info",),
+    "capture": ("/serverInfo", "/result/serverInfo"),
+    "registry": ("", "/packages"),
+}
 
 
 class Format(Protocol):
@@ -48,7 +55,7 @@ def load(data: bytes, name: str) -> Spec:
         if isinstance(found, Flaw):
             return Spec(name, document, None, (*document.faults, found.located(document)))
         reader = cast(Format, import_module(f"mcpds.formats.{found}"))
-        flaws = list(_restore_versions(document, lenient=document.is_yaml or found == "capture"))
+        flaws = list(_restore_versions(document, found))
         contract = reader.read(document.value)
         flaws += reader.check(contract)
         if found == "mcpds" and "x-mcpds-sent" in document.text:
@@ -98,22 +105,24 @@ def _unknown_version(marker: str, version: Json) -> Flaw | None:
     return Flaw("unknown-version", f"/{marker}", f"{message} Convert the file, or upgrade mcpds.")
 
 
-def _restore_versions(document: Document, *, lenient: bool) -> Iterator[Flaw]:
+def _restore_versions(document: Document, reader: str) -> Iterator[Flaw]:
     """Turn versions that were typed as numbers back into their text, so that 1.10 is never 1.1."""
-    for pointer, owner in _versioned(document.value, ""):
-        if type(owner.get("version")) in (int, float):
-            pointer = join(pointer, "version")
-            owner["version"] = document.text[slice(*document.span(pointer))]
-            message = f"{label(pointer)} is written as a number, and is read as its text. Put it in quotes."
-            yield Flaw("unquoted-version", pointer, message, "warning" if lenient else "error")
+    lenient = document.is_yaml or reader == "capture"
+    for place in _VERSIONED[reader]:
+        for pointer, owner in _objects_at(document.value, place):
+            if type(owner.get("version")) in (int, float):
+                at = join(pointer, "version")
+                owner["version"] = document.text[slice(*document.span(at))]
+                message = f"{label(at)} is written as a number, and is read as its text. Put it in quotes."
+                yield Flaw("unquoted-version", at, message, "warning" if lenient else "error")
 
 
-def _versioned(value: Json, pointer: str) -> Iterator[tuple[str, dict[str, Json]]]:
-    """The objects that have a version in one format or another."""
-    if isinstance(value, dict):
-        yield pointer, value
-        for key in ("server", "info", "serverInfo", "result", "packaging"):
-            yield from _versioned(value.get(key), join(pointer, key))
-        if isinstance(packages := value.get("packages"), list):
-            for index, package in enumerate(packages):
-                yield from _versioned(package, join(pointer, "packages", index))
+def _objects_at(value: Json, pointer: str) -> list[tuple[str, dict[str, Json]]]:
+    """The object at a pointer, or those in the list there."""
+    try:
+        held = lookup(value, pointer)
+    except LookupError:
+        return []
+    entries = enumerate(held) if isinstance(held, list) else ()
+    places = [(pointer, held), *((join(pointer, index), entry) for index, entry in entries)]
+    return [(at, entry) for at, entry in places if isinstance(entry, dict)]

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import islice
 from sys import intern
 from typing import Any
 
@@ -62,16 +61,20 @@ def parse(text: str, *, json_profile: bool = False) -> Parsed:
             if _raise_nesting_limit():
                 return parse(text, json_profile=json_profile)
             raise syntax.too_deep(marks[0].index, _libyaml_levels) from None
-        advice = next(
-            (v for k, v in _ADVICE.items() if k in problem), "Check the indentation and the quotes."
-        )
-        opened = "end of stream" in problem or "':'" in problem
-        message = f"This is not valid YAML: {problem}. {advice}"
-        raise FatalError(Fault("invalid-yaml", message, marks[opened].index)) from None
+        offset = marks["end of stream" in problem or "':'" in problem].index  # These show where they began.
+        message = f"This is not valid YAML: {problem}. {_advice(problem, text, offset)}"
+        raise FatalError(Fault("invalid-yaml", message, offset)) from None
     except ReaderError as error:
         message = f"YAML allows no control character such as U+{error.character:04X}. Remove or escape it."
         raise FatalError(Fault("invalid-yaml", message, text.find(chr(error.character)))) from None
     return Parsed(value, _Places(text, value, start, builder.offsets), builder.faults)
+
+
+def _advice(problem: str, text: str, offset: int) -> str:
+    nearby = "\n".join(text[max(offset - 400, 0) : offset].splitlines()[-2:]) + text[offset : offset + 80]
+    if re.search("(?m)^ *\xa0|[:-]\xa0", nearby):
+        return "There is a no-break space (U+00A0) near here. Replace it with a plain space."
+    return next((v for k, v in _ADVICE.items() if k in problem), "Check the indentation and the quotes.")
 
 
 def _raise_nesting_limit() -> bool:
@@ -92,16 +95,16 @@ def _events(text: str) -> Iterator[Any]:
     if not any(character in text for character in _OLD_LINE_BREAKS):
         return iter(CBaseLoader(text).get_event, None)
     used = set(text)
-    unused = (chr(code) for code in range(0x10FFFD, 0xFFFF, -1) if chr(code) not in used)
-    stand_ins = "".join(islice(unused, len(_OLD_LINE_BREAKS)))
-    back = str.maketrans(stand_ins, _OLD_LINE_BREAKS)
+    unused = (code for code in range(0x10FFFD, 0xFFFF, -1) if chr(code) not in used)
+    stand_ins = dict(zip(map(ord, _OLD_LINE_BREAKS), unused, strict=False))
+    back = {stand_in: original for original, stand_in in stand_ins.items()}
 
     def restored(event: Any) -> Any:
         if type(event) is ScalarEvent:
             event.value = event.value.translate(back)
         return event
 
-    return map(restored, _events(text.translate(str.maketrans(_OLD_LINE_BREAKS, stand_ins))))
+    return map(restored, iter(CBaseLoader(text.translate(stand_ins)).get_event, None))
 
 
 class _Builder:

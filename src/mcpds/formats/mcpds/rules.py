@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mcpds.contract import Contract, Part, ResourceTemplate, Tool
 from mcpds.formats import checks
 from mcpds.formats.explain import Flaw, flaws, suggestion
 from mcpds.formats.mcpds.structure import STRUCTURE
-from mcpds.values import Json, join
+from mcpds.values import join
+
+_ROOT_KEYS = frozenset(STRUCTURE["properties"])
+_TOOL_KEYS = frozenset(STRUCTURE["properties"]["tools"]["items"]["properties"])
 
 
 def check(contract: Contract) -> Iterator[Flaw]:
@@ -16,12 +20,15 @@ def check(contract: Contract) -> Iterator[Flaw]:
         yield from checks.repeats(collection, "name", contract)
     # A schema may choose any dialect, but every reference must resolve within the document.
     yield from checks.schema_flaws(checks.schemas_of(*contract.tools), tolerated=["unknown-dialect"])
+    if not all(re.fullmatch(r"\d{4}-\d\d-\d\d", revision) for revision in contract.revisions.value):
+        message = "A protocol revision is a date such as 2025-11-25. Write it so, or it cannot be ordered."
+        yield Flaw("invalid-value", contract.revisions.pointer, message, "warning")
     has_tasks = any(capability.path == "tasks" for capability in contract.capabilities)
     for tool in contract.tools:
         yield from _tool_flaws(tool, has_tasks)
     for template in contract.templates:
         yield from _parameter_flaws(template)
-    yield from _misspelt_keys(contract, STRUCTURE)
+    yield from _misspelt_keys(contract, _ROOT_KEYS)
 
 
 def _tool_flaws(tool: Tool, has_tasks: bool) -> Iterator[Flaw]:
@@ -36,7 +43,7 @@ def _tool_flaws(tool: Tool, has_tasks: bool) -> Iterator[Flaw]:
             f"The tool {tool.name!r} can run as a task, but the server has no `capabilities.tasks`. Add it."
         )
         yield Flaw("missing-capability", tool.task_support.pointer, message, "warning")
-    yield from _misspelt_keys(tool, STRUCTURE["properties"]["tools"]["items"])
+    yield from _misspelt_keys(tool, _TOOL_KEYS)
 
 
 def _parameter_flaws(template: ResourceTemplate) -> Iterator[Flaw]:
@@ -57,12 +64,14 @@ def _parameter_flaws(template: ResourceTemplate) -> Iterator[Flaw]:
             yield Flaw("template-parameter", template.uri.pointer, message, "warning")
 
 
-def _misspelt_keys(part: Part, shape: Json) -> Iterator[Flaw]:
+def _misspelt_keys(part: Part, known: frozenset[str]) -> Iterator[Flaw]:
     """Unknown keys are legal, but `outputschema` or `Tools` would quietly go ungated."""
-    known = shape["properties"]
-    for key in part.raw:
-        if key not in known and not key.startswith(("x-", "_", "$")):
-            absent = (name for name in known if name not in part.raw)
-            if advice := suggestion(key, absent, cutoff=0.85):
-                message = f"MCPDS has no field {key!r} here, so it is not checked.{advice}"
-                yield Flaw("unknown-field", join(part.pointer, key), message, "warning")
+    for key in sorted(part.raw.keys() - known):
+        if not key.startswith(("x-", "_", "$")) and (advice := _advice(key, known.difference(part.raw))):
+            message = f"MCPDS has no field {key!r} here, so it is not checked.{advice}"
+            yield Flaw("unknown-field", join(part.pointer, key), message, "warning")
+
+
+@lru_cache
+def _advice(key: str, absent: frozenset[str]) -> str:
+    return suggestion(key, sorted(absent), cutoff=0.85)
