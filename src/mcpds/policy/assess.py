@@ -45,6 +45,12 @@ def assess(
     else:
         assert before
         findings = [spec_deleted(before)]
+    if calls:
+        from mcpds.compare.calls import replay
+        from mcpds.sources.calls import read_calls
+
+        impact, findings = replay(before, after, findings, read_calls(calls, progress))
+        report = report._replace(impact=impact)
     changes = classify(findings, old, new, tolerant=config.profile == "tolerant", overrides=config.overrides)
     changes = apply_waivers(changes, config.waivers)
     return report._replace(

@@ -1,6 +1,6 @@
 """Decides what an edit does to the whole schema: a witness shows a break, and only a proof dismisses one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,7 +48,7 @@ class Decider:
                 return decision
         if not self._is_possible(site, harmless, not narrowing):
             return None
-        if any(s.is_entangled for s in _outward(site)) and self._is_undone(site, harmless, not narrowing):
+        if any(s.is_entangled for s in site.outward()) and self._is_undone(site, harmless, not narrowing):
             return None
         return Decision(harmless_name, is_breaking=False)
 
@@ -65,7 +65,7 @@ class Decider:
 
     def _aim(self, site: Site, goal: Node) -> tuple[Node, int]:
         whole = all_of(self.lift(site, goal), self._rewrites.get(self._walk.root, TRUE))
-        return whole, sum(1 for _ in _outward(site))
+        return whole, sum(1 for _ in site.outward())
 
     def _is_possible(self, site: Site, goal: Node, narrowing: bool) -> bool:
         return goal is not FALSE and not rules_out(_directed(site, narrowing)[0], goal, self._guard)
@@ -113,11 +113,3 @@ class Decider:
 def _directed(site: Site, narrowing: bool) -> tuple[View, View]:
     """The revision that has the values in question, and the one that may refuse them."""
     return (site.old, site.new) if narrowing else (site.new, site.old)
-
-
-def _outward(site: Site) -> Iterator[Site]:
-    """The site and those around it, along the way by which it was first reached."""
-    yield site
-    while not site.is_root:
-        site = site.routes[0].parent
-        yield site

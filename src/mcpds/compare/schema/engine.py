@@ -1,7 +1,7 @@
 """Compares one side of a tool: walks the two schemas, has each edit decided, and reports the real ones."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mcpds.compare.finding import Finding, Refusal
@@ -92,7 +92,7 @@ class _Reporter:
         finding = self._finding(ruling, ruling.rule, place, witness)._replace(
             reworded=ruling.reworded,
             was_deprecated=ruling.was_deprecated,
-            refusal=self._refusal(ruling.site, ruling.ignored, is_silent=True),
+            refusal=self._refusal(ruling.site, ruling.blamed, is_silent=ruling.is_silent),
         )
         return finding, True
 
@@ -119,7 +119,7 @@ class _Reporter:
     def _refusal(self, site: Site, goal: Node, *, is_silent: bool) -> Refusal | None:
         if goal is FALSE or self._side == "output":
             return None
-        return Refusal(partial(self._decider.lift, site, goal), is_silent)
+        return Refusal(lambda: self._decider.lift(site, goal), is_silent)
 
     @cached_property
     def _decider(self) -> "Decider":
@@ -147,4 +147,5 @@ def _place(edit: Edit | Ruling, *, with_case: bool) -> str:
     site = edit.site
     path = site.path if edit.path is None else edit.path
     place = f"{_PART[site.side]} {path}" if path else _WHOLE[site.side]
-    return f"{place} ({site.case})" if site.case and with_case else place
+    is_within_case = site.case and with_case and all(s.sole_route for s in site.outward() if s.case)
+    return f"{place} ({site.case})" if is_within_case else place

@@ -72,7 +72,8 @@ def _removed(site: Site, name: str) -> Ruling:
         _declaration(site.new, name),
         path=site.below(name),
         evidence=_refused(*_directed(site), name),
-        ignored=having(name),
+        blamed=having(name),
+        is_silent=True,
         was_deprecated=is_deprecated(View((site.old.declared[name],))),
     )
 
@@ -113,7 +114,7 @@ def _added(site: Site, name: str) -> Edit | Ruling:
         names = "field-added", "field-added-to-closed-object" if was_closed else "field-declared"
     elif _is_unsent(site, name):
         site.unsent.append(name)
-        return Ruling(site, "input-argument-added", *fields, path=path)
+        return Ruling(site, "input-argument-added", *fields, path=path, blamed=_refused(old, new, name))
     else:
         names = "required-argument-added" if is_demanded else "argument-declared", "argument-added"
     return Edit(site, names, _refused(old, new, name), _refused(new, old, name), *fields, path=path)

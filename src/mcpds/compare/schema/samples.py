@@ -128,7 +128,8 @@ class Sampler:
             return dict(zip([name], self.values(*view.at_key(name), within=within), strict=False))
 
         smallest: dict[str, Json] = {}
-        for name in sorted(view.required, key=lambda name: not view.required[name].pointer):
+        lists = sorted(view.holders.get("required", ()), key=lambda node: not node.pointer)
+        for name in dict.fromkeys(name for node in lists for name in node.keywords["required"]):
             if not (entry := first(name)):
                 return
             smallest |= entry

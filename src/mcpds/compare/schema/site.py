@@ -1,7 +1,7 @@
 """What the walker produces: the places that it paired, the ways to them, and the edits made there."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from mcpds.compare.schema.view import View
@@ -95,6 +95,14 @@ class Site:
         """The way in, if every value here came by the same one."""
         return self.routes[0] if len(self.routes) == 1 and not self.is_root else None
 
+    def outward(self) -> Iterator["Site"]:
+        """This site and those around it, along the way by which it was first reached."""
+        site = self
+        yield site
+        while not site.is_root:
+            site = site.routes[0].parent
+            yield site
+
     def below(self, name: str) -> str:
         return f"{self.path}.{name}" if self.path else name
 
@@ -134,8 +142,10 @@ class Ruling(NamedTuple):
     path: str | None = None
     evidence: Node = FALSE
     """The values here that would show the break, if there are any."""
-    ignored: Node = FALSE
-    """The values here that break although they may still validate."""
+    blamed: Node = FALSE
+    """The recorded values here whose failure it answers for."""
+    is_silent: bool = False
+    """Those values break even if they still validate."""
     reworded: bool = False
     was_deprecated: bool | None = None
 

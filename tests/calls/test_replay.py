@@ -1,0 +1,132 @@
+import json
+
+import pytest
+
+import mcpds
+from support.specs import spec, tool
+
+LIMITED = {"phrase": {"type": "string"}, "limit": {"type": "integer", "maximum": 100}}
+
+
+def search(**changes):
+    properties = {name: schema for name, schema in (LIMITED | changes).items() if schema is not None}
+    return tool("search", properties, ["phrase"])
+
+
+def call(name="search", **arguments):
+    return {"name": name, "arguments": {"phrase": "private words"} | arguments}
+
+
+@pytest.fixture
+def replay(folder):
+    def run(old, new, calls):
+        lines = calls if isinstance(calls, bytes) else "".join(json.dumps(each) + "\n" for each in calls)
+        files = folder.write("old.json", spec(*old)), folder.write("new.json", spec(*new))
+        return mcpds.diff(*files, calls=folder.write("calls.jsonl", lines)).specs[0]
+
+    return run
+
+
+def impacts(report):
+    return [(change.rule, tuple(change.impact)) for change in report.changes if change.impact]
+
+
+def test_each_change_counts_its_own_calls_and_the_worst_comes_first(replay):
+    new = search(limit={"type": "integer", "maximum": 50}, phrase={"type": "string", "minLength": 2})
+    calls = [call(phrase="x"), call(phrase="x"), call(phrase="x", limit=60), call(limit=10), call(limit=500)]
+    report = replay([search()], [new], [*calls, call("never_existed")])
+    assert report.impact == (6, 3, 2)
+    assert [(c.message.partition(":")[0], c.impact) for c in report.changes] == [
+        ("argument phrase", (5, 3)),
+        ("argument limit", (5, 1)),
+    ]
+
+
+def test_a_removed_argument_breaks_the_calls_that_pass_it_although_they_validate(replay):
+    report = replay([search()], [search(limit=None)], [call(limit=1), call()])
+    assert report.impact == (2, 1, 0)
+    assert impacts(report) == [("input-argument-removed", (2, 1))]
+
+
+def test_an_argument_removed_from_a_recursive_definition_is_found_at_any_depth(replay):
+    def filtering(**properties):
+        node = {"type": "object", "properties": {"all": {"items": {"$ref": "#/$defs/F"}}} | properties}
+        schema = {"type": "object", "properties": {"filter": {"$ref": "#/$defs/F"}}, "$defs": {"F": node}}
+        return tool("search", inputSchema=schema)
+
+    calls = [call(filter={"all": [{}, {"all": [{"tag": "a"}]}]}), call(filter={"all": [{}]})]
+    assert replay([filtering(tag={"type": "string"})], [filtering()], calls).impact == (2, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("new", "rule"), [([], "tool-removed"), ([search() | {"name": "find"}], "tool-renamed")]
+)
+def test_calls_to_a_tool_that_is_gone_are_broken_unless_they_were_refused_before(replay, new, rule):
+    report = replay([search()], new, [call(), call(limit="many")])
+    assert report.impact == (2, 1, 1)
+    assert impacts(report) == [(rule, (2, 1))]
+
+
+def test_a_lost_way_of_calling_breaks_only_the_calls_made_that_way(replay):
+    old, new = (search() | {"execution": {"taskSupport": mode}} for mode in ("optional", "required"))
+    report = replay([old], [new], [call(), call() | {"task": {}}])
+    assert impacts(report) == [("tool-calling-mode-lost", (2, 1))]
+
+
+def test_a_new_argument_answers_for_callers_who_already_used_its_name(replay):
+    report = replay([search()], [search(page={"type": "integer"})], [call(page="next"), call(page=2)])
+    assert report.verdict == "additive"
+    assert impacts(report) == [("input-argument-added", (2, 1))]
+
+
+def test_a_break_that_no_call_meets_is_still_a_break(replay):
+    report = replay([search(), tool("idle")], [search()], [call()])
+    assert report.verdict == "breaking"
+    assert impacts(report) == [("tool-removed", (0, 0))]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_log_of_a_whole_conversation_yields_just_its_calls(replay, encoding):
+    request = {"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call()}
+    messages = [
+        {"jsonrpc": "2.0", "id": 1, "method": "prompts/get", "params": {"name": "search"}},
+        request,
+        {"jsonrpc": "2.0", "id": 2, "result": {"content": []}},
+        [request, {"jsonrpc": "2.0", "method": "notifications/initialized"}],
+        {"name": "search"},
+    ]
+    text = "\r\n\r\n".join(map(json.dumps, messages))
+    assert replay([search()], [], text.encode(encoding)).impact == (3, 2, 1)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '{"name": "private words"',
+        '"private words"',
+        '{"method": "tools/call"}',
+        '{"tool": "a"}',
+        "[" * 100_000,
+    ],
+    ids=lambda line: line[:20],
+)
+def test_a_malformed_line_is_an_error_with_its_number(replay, line):
+    with pytest.raises(mcpds.McpdsError, match=r"calls\.jsonl:3: ") as caught:
+        replay([search()], [], f"{json.dumps(call())}\n\n{line}\n".encode())
+    assert "private" not in str(caught.value)
+
+
+def test_a_file_without_a_call_is_an_error(replay):
+    with pytest.raises(mcpds.McpdsError, match="no recorded call"):
+        replay([search()], [search()], [{"jsonrpc": "2.0", "id": 1, "method": "ping"}])
+
+
+@pytest.mark.parametrize("output", ["text", "json", "markdown", "html"])
+def test_the_command_reports_counts_and_never_a_recorded_value(folder, output):
+    folder.write("old.json", spec(search()))
+    folder.write("new.json", spec(search(limit={"type": "integer", "maximum": 50})))
+    folder.write("calls.jsonl", f"{json.dumps(call(limit=77))}\n{json.dumps(call())}\n")
+    done = folder.mcpds("diff", "old.json", "new.json", "--calls", "calls.jsonl", "--format", output)
+    assert done.returncode == 1
+    assert ('"broken": 1' if output == "json" else "rejects 1 of 2 recorded calls to") in done.stdout
+    assert "private words" not in done.stdout + done.stderr

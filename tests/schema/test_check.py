@@ -1,0 +1,53 @@
+import pytest
+
+from mcpds.contract import Schema
+from mcpds.schemas.check import problems, refusal
+from support.schemas import shaped
+
+DOCUMENT = {"x-shared": {"Good": {"type": "string"}, "Bad": {"items": {"$ref": "#/nowhere"}, "type": 3}}}
+
+
+def found(schema, document=None):
+    return sorted((problem.code, problem.pointer) for problem in problems(Schema(schema, "/s", document)))
+
+
+@pytest.mark.parametrize(
+    ("schema", "code", "pointer"),
+    [
+        ({"type": "int"}, "invalid-schema", "/type"),
+        ({"required": True}, "invalid-schema", "/required"),
+        ({"items": [{}]}, "invalid-schema", "/items"),
+        ({"pattern": "("}, "invalid-schema", "/pattern"),
+        ({"patternProperties": {"[": {}}}, "invalid-schema", "/patternProperties/["),
+        ({"$ref": "#/$defs/Missing"}, "unresolved-ref", "/$ref"),
+        ({"$ref": "#missing"}, "unresolved-ref", "/$ref"),
+        ({"$ref": "#/type"}, "unresolved-ref", "/$ref"),
+        ({"$ref": "other.json#/a"}, "external-ref", "/$ref"),
+    ],
+)
+def test_a_flaw_is_found_at_its_place(schema, code, pointer):
+    assert found(shaped(a=schema)) == [(code, f"/s/properties/a{pointer}")]
+
+
+def test_a_reference_inside_data_is_data():
+    data = {"$ref": "#/nowhere"}
+    assert found(shaped(a={"const": data, "default": data, "examples": [data], "x-a": data})) == []
+
+
+def test_an_unknown_dialect_is_named_and_not_fetched():
+    assert found({"$schema": "http://127.0.0.1:9/meta"}) == [("unknown-dialect", "/s/$schema")]
+
+
+def test_a_target_elsewhere_in_the_document_is_checked_too():
+    assert found(shaped(a={"$ref": "#/x-shared/Good"}), DOCUMENT) == []
+    assert found(shaped(a={"$ref": "#/x-shared/Good"})) == [("unresolved-ref", "/s/properties/a/$ref")]
+    assert found(shaped(a={"$ref": "#/x-shared/Bad"}), DOCUMENT) == [
+        ("invalid-schema", "/x-shared/Bad/type"),
+        ("unresolved-ref", "/x-shared/Bad/items/$ref"),
+    ]
+
+
+def test_a_refusal_names_the_place_and_not_the_value():
+    schema = Schema(shaped(pin={"maxLength": 2}), "")
+    assert refusal(schema, {"pin": "12"}) is None
+    assert refusal(schema, {"pin": "1234"}) == "pin: the value is longer than 2 characters"
