@@ -163,6 +163,19 @@ def test_a_named_base(repo, runner, base):
     assert changed(runner.push("refs/heads/feature", before, base=base)) == ["search", "renew"]
 
 
+def test_an_origin_that_cannot_filter(repo, runner):
+    repo.git("config", "--remove-section", "uploadpack")
+    repo.commit(library(50))
+    assert changed(runner.pull_request()) == ["search"]
+
+
+def test_a_scheduled_run_is_compared_with_the_last_tag(repo, runner):
+    repo.git("tag", "v1.4.2")
+    advance_main(repo, library(50))
+    advance_main(repo, {"README.md": "Books."})
+    assert changed(runner.run("schedule", "refs/heads/main", {"repository": {}})) == ["search"]
+
+
 def test_a_merge_group(repo, runner, github):
     base = repo.commit(library(100, tool("renew")))
     repo.commit(library(50, tool("renew")))

@@ -1,10 +1,15 @@
+import os
 import re
 import subprocess
+import sys
+from pathlib import Path
 
 import yaml
 
 from support.programs import PROJECT, program
 from support.runner import ACTION
+from support.scratch import Scratch
+from support.specs import spec, tool
 
 GUIDE = (PROJECT / "docs/ci.md").read_text(encoding="utf-8")
 RECIPES = re.findall(r"```yaml\n(.*?)```", GUIDE, re.DOTALL)
@@ -20,6 +25,19 @@ def test_actionlint_passes_on_the_projects_workflows_and_the_documented_ones(rep
     repo.write("action.yml", (PROJECT / "action.yml").read_bytes())
     done = subprocess.run([program("actionlint")], cwd=repo.path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_release_recipe_bumps_writes_the_changelog_and_tags(repo, tmp_path, monkeypatch):
+    (release,) = [yaml.safe_load(recipe) for recipe in RECIPES if recipe.startswith("name: Release")]
+    origin = Scratch(tmp_path / "origin")
+    origin.git("init", "--bare", "--initial-branch=main")
+    repo.git("remote", "add", "origin", str(origin.path))
+    repo.commit({"mcp.yaml": spec(tool("search"), tool("lend"))}, tag="v1.4.2")
+    repo.commit({"mcp.yaml": spec(tool("search"))})
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    subprocess.run(["bash", "-ec", release["jobs"]["release"]["steps"][-1]["run"]], cwd=repo.path, check=True)
+    assert "## [2.0.0]" in origin.git("show", "v2.0.0:CHANGELOG.md")
+    assert "version: 2.0.0" in origin.git("show", "v2.0.0:mcp.yaml")
 
 
 def test_the_guide_has_every_input_output_and_hook():

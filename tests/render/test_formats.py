@@ -173,6 +173,17 @@ def test_markdown_leaves_breaks_open_and_folds_the_rest(gate):
     assert "<del>title.</del> <ins>author.</ins>" in folded
 
 
+@pytest.mark.parametrize("name", ["text", "markdown", "html"])
+def test_among_several_specs_the_unchanged_are_only_counted(repo, library, name):
+    old, new = library
+    repo.commit({"@team/mcp.yaml": old} | {f"{n}.mcp.yaml": spec(name=f"org.example/s{n}") for n in range(3)})
+    repo.write("@team/mcp.yaml", new)
+    output = render(check("HEAD", cwd=repo.path), name)
+    assert "No changes in 3 other specs." in output
+    assert "1.mcp.yaml" not in output
+    assert "@team/mcp.yaml" in output
+
+
 def test_markdown_over_a_limit_keeps_the_worst_and_counts_the_rest(compare):
     output = markdown.render(many_breaks(compare, 100), max_bytes=5000)
     assert len(output.encode()) <= 5000

@@ -13,7 +13,7 @@ class Revision(NamedTuple):
 
 
 def revisions(job: Job, checkout: Checkout) -> tuple[Revision, Revision]:
-    checkout.complete(job.github("SHA") or checkout.head)
+    checkout.complete(checkout.find(job.github("SHA") or "HEAD") or checkout.head)
     new = Revision(checkout.head, job.github("REF_NAME") or "HEAD")
     if job.event("/pull_request/head/sha"):
         new = _pull_request_tip(job, checkout)

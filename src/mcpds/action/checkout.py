@@ -15,14 +15,16 @@ _NOBODY = {
 
 class Checkout:
     def __init__(self, folder: Path) -> None:
+        if not folder.is_dir():
+            raise McpdsError(f"There is no folder {folder}. Check the input `working-directory`.")
         self.folder = folder
-        head = self.find("HEAD") if folder.is_dir() else None
-        if head is None:
+        try:
+            self.head = run_git(folder, "rev-parse", "HEAD")
+        except McpdsError as error:
             raise McpdsError(
-                f"There is no git checkout in {folder}. Put an actions/checkout step before this one; "
-                "if that has a `path`, give the same as `working-directory`."
-            )
-        self.head = head
+                f"The checkout in {folder} cannot be read. Put an actions/checkout step before this one; "
+                f"if that has a `path`, give the same as `working-directory`.\n{error}"
+            ) from error
         self._filter: list[str] = []
 
     def complete(self, fetched_commit: str) -> None:

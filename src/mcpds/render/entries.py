@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mcpds.render.words import word_diff
-from mcpds.report import WORST_FIRST, Change, Diagnostic, Location, Report, SpecReport, Waiver
+from mcpds.report import WORST_FIRST, Change, Diagnostic, Location, Report, SpecReport, Verdict, Waiver
 
 _DEFINITION = re.compile(r"/(?:\$defs|definitions)/.*|^/(?:components|x-[^/]*)/.*")
 
@@ -19,6 +19,17 @@ class Place(NamedTuple):
     path: str
     location: Location
     in_old: bool
+
+
+def eventful_specs(report: Report, verbose: bool) -> Sequence[SpecReport]:
+    """Among several compared specs, those of which there is nothing to say are only counted."""
+    if verbose or len(report.specs) == 1:
+        return report.specs
+    return [
+        spec
+        for spec in report.specs
+        if spec.verdict != "none" or spec.notes or spec.not_compared or spec.gate_failures
+    ]
 
 
 def sections(changes: Iterable[Change]) -> Iterator[tuple[str, list[Entry]]]:
@@ -91,9 +102,16 @@ def blocking_ids(report: Report, spec: SpecReport) -> set[str]:
     """The changes that the command fails on: those that the gate names or, in a failed diff, the worst."""
     if report.command == "check" or report.exit_code == 0:
         return {change_id for failure in spec.gate_failures for change_id in failure.change_ids}
-    unwaived = (change.change_class for each in report.specs for change in each.changes if not change.waiver)
-    worst = min(unwaived, key=WORST_FIRST.index, default=None) if report.exit_code == 1 else "breaking"
+    worst = (
+        min(map(_worst_unwaived, report.specs), key=WORST_FIRST.index)
+        if report.exit_code == 1
+        else "breaking"
+    )
     return {change.id for change in spec.changes if change.change_class == worst and not change.waiver}
+
+
+def _worst_unwaived(spec: SpecReport) -> Verdict:
+    return next((change.change_class for change in spec.changes if not change.waiver), "none")
 
 
 def place(spec: SpecReport, change: Change) -> Place:

@@ -1,5 +1,6 @@
 """The report in GitHub's Markdown: verdict first, then the breaks, with the rest folded."""
 
+import html
 import math
 from collections import Counter
 from collections.abc import Iterator
@@ -8,11 +9,12 @@ from urllib.parse import quote
 
 from mcpds.render import entries, wording, words
 from mcpds.render.entries import Entry, Place
-from mcpds.render.escape import code, disarm, markdown
+from mcpds.render.escape import code, disarm, markdown, visible
 from mcpds.report import WORST_FIRST, Change, Report, SpecReport
 
 _MOST_OPEN_SUBJECTS = 5
 _SUBJECTS_IN_AN_ITEM = 100
+_LONGEST_COMMAND = 2000
 _ROOM_FOR_THE_CUT = 400
 _RUNS = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 # When space is short, lists are filled in this order.
@@ -24,18 +26,24 @@ class _List(NamedTuple):
     title: str
     items: list[str]
     folded: bool = False
+    path: str = ""
+    """The spec that it is about, where there are several."""
 
 
 def render(
     report: Report, verbose: bool = False, *, files_url: str | None = None, max_bytes: float = math.inf
 ) -> str:
     """With `files_url`, lines link to `files_url/COMMIT/PATH`. Past `max_bytes`, the least is cut."""
-    writers = [_SpecMarkdown(report, spec, verbose, files_url) for spec in report.specs]
-    lists = [_List("summary", "", [writer.summary() for writer in writers])]
-    lists += [writer.added_waivers() for writer in writers]
-    lists += [part for writer in writers for part in writer.findings()]
-    lists.append(_List("note", "Notes", [f"- {markdown(note)}" for note in report.notes], folded=True))
-    lists += [writer.gate_failures() for writer in writers]
+    specs = entries.eventful_specs(report, verbose)
+    writers = [_SpecMarkdown(report, spec, verbose, files_url) for spec in specs]
+    summaries = [*(writer.summary() for writer in writers), *_items(wording.uneventful(report, specs))]
+    lists = [
+        _List("summary", "", summaries),
+        *(writer.added_waivers() for writer in writers),
+        _List("note", "Notes", _items(*report.notes)),
+        *(part for writer in writers for part in writer.findings()),
+        *(writer.gate_failures() for writer in writers),
+    ]
     title = f"### mcpds: {wording.outcome(report)}"
     cut = _trim(lists, max_bytes - _ROOM_FOR_THE_CUT)
     paragraphs = [title, *(_paragraph(part) for part in lists if part.items)]
@@ -46,11 +54,17 @@ def render(
     return disarm("\n\n".join(paragraphs)) + "\n"
 
 
+def _items(*sentences: str) -> list[str]:
+    return [f"- {markdown(sentence)}" for sentence in sentences if sentence]
+
+
 def _paragraph(part: _List) -> str:
     items = "\n".join(part.items)
-    if part.folded:
-        return f"<details><summary>\n\n{part.title}\n\n</summary>\n\n{items}\n\n</details>"
-    return f"#### {part.title}\n\n{items}" if part.title else items
+    if part.folded:  # A summary is HTML, in which Markdown is not read.
+        where = part.path and f" in <code>{html.escape(visible(part.path))}</code>"
+        return f"<details><summary>{part.title}{where}</summary>\n\n{items}\n\n</details>"
+    where = part.path and f" in {code(part.path)}"
+    return f"#### {part.title}{where}\n\n{items}" if part.title else items
 
 
 def _trim(lists: list[_List], room: float) -> Counter[str]:
@@ -76,22 +90,22 @@ def _size(text: str) -> int:
 class _SpecMarkdown:
     def __init__(self, report: Report, spec: SpecReport, verbose: bool, files_url: str | None) -> None:
         self.report, self.spec, self.verbose, self.files_url = report, spec, verbose, files_url
-        self.suffix = f" in {code(spec.path)}" if len(report.specs) > 1 else ""
+        self.path = spec.path if len(report.specs) > 1 else ""
         self.advised: set[str] = set()
 
     def summary(self) -> str:
         summary = markdown(wording.summary(self.report, self.spec))
         path = wording.path_beside_revisions(self.spec)
         compared = "" if self.report.command == "validate" else markdown(wording.revisions(self.spec))
-        return f"- **{summary}**<br>{path and code(path)} {compared}".rstrip()
+        return f"- **{summary}**<br>" + " ".join(filter(None, (path and code(path), compared)))
 
     def added_waivers(self) -> _List:
         items = [
-            f"- {self._subject(change)}: {markdown(change.message)} ({code(change.id)})\n"
+            f"- {self._subject(change)}: {markdown(wording.message(change))} ({code(change.id)})\n"
             f"  - {markdown(wording.waived(waiver))}"
             for change, waiver in entries.added_waivers(self.spec)
         ]
-        return _List("waiver", f"Waivers added{self.suffix}", items)
+        return _List("waiver", "Waivers added", items, path=self.path)
 
     def findings(self) -> Iterator[_List]:
         yield self._diagnostics("error")
@@ -99,19 +113,27 @@ class _SpecMarkdown:
         for name, found in entries.sections(self.spec.changes):
             changes = [change for entry in found for change in entry]
             urgent = any("security" in change.flags or change.id in blocking for change in changes)
-            title = f"{wording.counted(len(changes), f'{name} change')}{self.suffix}"
+            title = wording.counted(len(changes), f"{name} change")
             items = [item for entry in found for item in self._entry(entry)]
-            yield _List(name, title, items, folded=name != "breaking" and not urgent)
+            yield _List(name, title, items, folded=name != "breaking" and not urgent, path=self.path)
         yield self._diagnostics("warning")
-        notes = [*self.spec.notes, *filter(None, [wording.not_compared(self.spec)])]
-        yield _List("note", f"Notes{self.suffix}", [f"- {markdown(note)}" for note in notes])
+        yield _List(
+            "note", "Notes", _items(*self.spec.notes, wording.not_compared(self.spec)), path=self.path
+        )
 
     def gate_failures(self) -> _List:
         items = []
         for failure in self.spec.gate_failures:
-            ways = [code(way) if wording.is_command(way) else markdown(way) for way in failure.ways_out]
+            ways = map(self._way_out, failure.ways_out)
             items.append("\n  - ".join((f"- {markdown(failure.reason)}", *ways)))
-        return _List("gate failure", f"To pass the gate{self.suffix}", items)
+        return _List("gate failure", "To pass the gate", items, path=self.path)
+
+    def _way_out(self, way: str) -> str:
+        if not wording.is_command(way):
+            return markdown(way)
+        if len(way) > _LONGEST_COMMAND and not self.verbose:  # It would crowd out the changes themselves.
+            return "`mcpds waive`, with the ids that `mcpds check` prints."
+        return code(way)
 
     def _diagnostics(self, severity: str) -> _List:
         items = []
@@ -120,7 +142,7 @@ class _SpecMarkdown:
                 where = self._link(entries.diagnostic_place(self.spec, entry), f":{entry.location.column}")
                 items.append(f"- {where}: {markdown(entry.message)} {code(entry.code)}")
         folded = severity == "warning" and self.report.command != "validate"
-        return _List(severity, wording.counted(len(items), severity) + self.suffix, items, folded)
+        return _List(severity, wording.counted(len(items), severity), items, folded, self.path)
 
     def _entry(self, entry: Entry) -> Iterator[str]:
         """One item, or several for an edit in so many subjects that a part may have to be cut."""

@@ -45,7 +45,8 @@ def _lines(report: Report, verbose: bool, width: int) -> list[Line]:
 
 
 def _paragraphs(report: Report, verbose: bool, width: int) -> Iterator[Iterator[Line] | list[Line]]:
-    sections = [_SpecText(report, spec, verbose, width) for spec in report.specs]
+    specs = entries.eventful_specs(report, verbose)
+    sections = [_SpecText(report, spec, verbose, width) for spec in specs]
     yield from (section.added_waivers() for section in sections)
     yield [line for note in report.notes for line in wrap([(note, "dim")], width)]
     if report.command == "validate":
@@ -53,12 +54,10 @@ def _paragraphs(report: Report, verbose: bool, width: int) -> Iterator[Iterator[
         subject = f"{report.specs[0].path}: " if len(report.specs) == 1 else ""
         yield wrap([(subject, ""), (wording.validity(report.specs), "bold")], width)
         return
-    quiet = [section for section in sections if len(sections) > 1 and not verbose and section.is_quiet()]
     for section in sections:
-        if not (quiet and section.is_quiet()):
-            yield from section.paragraphs()
-    if quiet:
-        yield [[(f"No changes in {wording.counted(len(quiet), 'spec')}.", "")]]
+        yield from section.paragraphs()
+    if rest := wording.uneventful(report, specs):
+        yield [[(rest, "")]]
     if report.command == "check":
         yield from _gate(report, width)
 
@@ -91,10 +90,6 @@ class _SpecText:
         names = (spec.path, os.path.basename(spec.path))  # noqa: PTH119
         self.prefix = next((f"{visible(name)}:" for name in names if len(name) <= _WIDEST_PATH), "line ")
         self.gutter = 6 + max((columns(self._where(change)) for change in self.shown), default=0)
-
-    def is_quiet(self) -> bool:
-        spec = self.spec
-        return spec.verdict == "none" and not (self.fresh or spec.notes or spec.not_compared)
 
     def paragraphs(self) -> Iterator[Iterator[Line] | list[Line]]:
         yield self._heading()

@@ -156,6 +156,11 @@ def conclusions(spec: SpecReport) -> list[str]:
     return list(filter(None, (found, version_advice(spec), total_impact(spec))))
 
 
+def uneventful(report: Report, shown: Sequence[SpecReport]) -> str:
+    rest = len(report.specs) - len(shown)
+    return f"No changes in {counted(rest, 'other spec' if shown else 'spec')}." if rest else ""
+
+
 def validity(specs: Sequence[SpecReport]) -> str:
     found = Counter(diagnostic.severity for spec in specs for diagnostic in spec.diagnostics)
     invalid = sum(any(entry.severity == "error" for entry in spec.diagnostics) for spec in specs)

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import accumulate
 from pathlib import Path
@@ -61,11 +61,13 @@ def render(report: Report, verbose: bool) -> str:
     )
     environment.filters["prose"] = _prose
     style, script = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
-    changes = [change for spec in report.specs for change in spec.changes]
+    specs = entries.eventful_specs(report, verbose)
+    changes = [change for spec in specs for change in spec.changes]
     page = environment.get_template("page.html").render(
         report=report,
         verbose=verbose,
-        views=list(_views(report)),
+        specs=specs,
+        views=list(_views(specs)),
         classes=Counter(change.change_class for change in changes),
         flags=Counter(flag for change in changes for flag in change.flags),
         style=Markup(style),
@@ -80,9 +82,9 @@ def render(report: Report, verbose: bool) -> str:
     return page.replace("##", "#&#35;")
 
 
-def _views(report: Report) -> Iterator[SpecView]:
+def _views(specs: Sequence[SpecReport]) -> Iterator[SpecView]:
     anchors: set[str] = set()
-    for number, spec in enumerate(report.specs):
+    for number, spec in enumerate(specs):
         subjects = {
             subject[:2]: subject for subject in (*spec.subjects, *(each.subject for each in spec.changes))
         }
