@@ -72,6 +72,18 @@ def test_what_was_undone_is_absent_and_what_was_redone_is_the_redos(repo):
     assert list(found.values()) == [lowered, argument]
 
 
+def test_an_edit_between_two_renames_is_found(repo):
+    def named(name, maximum):
+        return {"mcp.yaml": spec(search(maximum) | {"name": name})}
+
+    repo.commit(named("search", 100), tag="v1.4.2")
+    repo.commit(named("search_all", 100))
+    lowered = repo.commit(named("search_all", 50))
+    renamed = repo.commit(named("search_books", 50))
+    assert list(releases(repo)[None].values()) == [renamed, lowered]
+    assert "Tool `search_books`: argument limit" in changelog(repo)
+
+
 def test_an_edit_to_a_shared_definition_is_the_commit_that_made_it(repo):
     def sharing(maximum, text):
         shared = {"x-limit": {"type": "integer", "maximum": maximum}}

@@ -312,3 +312,10 @@ def test_a_file_that_cannot_be_understood_is_left_alone(released, content, messa
     with pytest.raises(McpdsError, match=message):
         write(released)
     assert file.read_bytes() == content
+
+
+@pytest.mark.parametrize("target", ["mcp.yaml", "."])
+def test_neither_a_spec_nor_a_folder_is_written_to(released, target):
+    done = released.mcpds("changelog", "--all", "--write", target)
+    assert (done.returncode, "Name a Markdown file" in done.stderr) == (2, True)
+    assert released.git("status", "--short") == ""

@@ -25,8 +25,11 @@ def made_by_step(
     """
     assert before.contract
     assert after.contract
-    if _edits_only_callables(before, after):
-        old, new = _callables(before.contract), _callables(after.contract)
+    old, new = _callables(before.contract), _callables(after.contract)
+    # What was renamed twice goes by neither of its names in between.
+    renames = (_names([change]) for change in changes if change.subject.renamed_to)
+    is_in_sight = all(names & old.keys() and names & new.keys() for names in renames)
+    if is_in_sight and _edits_only_callables(before, after):
         edited = {name for name in _names(changes) if not same(old.get(name), new.get(name))}
         changes = [change for change in changes if _is_callable(change) and _names([change]) & edited]
         if not changes:

@@ -21,8 +21,8 @@ class ChangelogFile:
     def __init__(self, path: Path, root: Path) -> None:
         """`root` is where the paths of specs count from."""
         self._path, self._root = path, root
-        if path.exists() and not path.is_file():
-            raise McpdsError(f"{path} is not a regular file. Name a Markdown file, such as CHANGELOG.md.")
+        if path.suffix.lower() in (".json", ".yaml", ".yml") or (path.exists() and not path.is_file()):
+            raise McpdsError(f"{path} cannot hold a changelog. Name a Markdown file, such as CHANGELOG.md.")
         data = read_file(path) if path.exists() else b""
         self._encoding = encoding_of(data)
         try:

@@ -66,7 +66,8 @@ class Merge:
 
     def holds_own_unreleased_entries(self) -> bool:
         section = self._find(None)
-        return any(not ledger.mark_of(block.text) for _, block in (section.items() if section else ()))
+        marks = (ledger.mark_of(block.text) for _, block in (section.items() if section else ()))
+        return any(mark is None or mark.is_edited for mark in marks)
 
     def _find(self, version: str | None) -> Section | None:
         return next(
