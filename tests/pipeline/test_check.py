@@ -1,5 +1,6 @@
 """The gate, and the ways in which it could wrongly pass or fail."""
 
+import subprocess
 import sys
 
 import pytest
@@ -11,6 +12,7 @@ from support.gate import (
     branch_off,
     broken,
     changes,
+    clone,
     library,
     limited,
     notes,
@@ -103,6 +105,15 @@ class TestPendingBump:
         status, report = pending.report("check")
         assert (status, report["specs"][0]["version"]["suggested"]) == (1, "3.0.0")
 
+    @pytest.mark.parametrize("options", [["--depth", "3"], ["--no-tags"]])
+    def test_does_not_count_in_a_clone_that_may_lack_tags(self, pending, options):
+        copy = clone(pending, *options)
+        copy.git("fetch", "origin", "tag", "v1.4.2")
+        status, report = copy.report("check", "HEAD~1")
+        assert status == 1
+        subprocess.run(notes(report).partition("fetch them: ")[2], shell=True, cwd=copy.path, check=True)
+        assert copy.mcpds("check", "HEAD~1").returncode == 0
+
     @pytest.mark.parametrize("stale", [None, "v0.9.0"])
     def test_needs_the_last_release_s_tag(self, pending, stale):
         if stale:
@@ -193,6 +204,15 @@ class TestSinceRelease:
             "b.mcp.yaml": "breaking",
             "mcp.yaml": "none",
         }
+
+    def test_sees_the_deletion_of_a_spec_that_had_moved(self, repo):
+        settings = {"specs": [{"path": "a/mcp.yaml", "tag": "a-v{version}"}]}
+        repo.commit({"old/mcp.yaml": library(), "b/mcp.yaml": library(name="org.example/b")}, tag="a-v1.4.2")
+        repo.git("mv", "old", "a")
+        repo.commit({".mcpds.yaml": settings})
+        repo.git("rm", "a/mcp.yaml", ".mcpds.yaml")
+        status, report = repo.report("check", "--since-release")
+        assert (status, verdicts(report)["old/mcp.yaml"]) == (1, "breaking")
 
     def test_does_not_pass_for_want_of_a_release(self, repo):
         repo.commit({"mcp.yaml": library()})

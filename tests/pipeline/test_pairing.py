@@ -123,6 +123,14 @@ def test_an_unreadable_old_spec_is_replaced_by_its_newest_readable_ancestor(repo
     assert [each["revision"] for each in report["specs"][0]["diagnostics"]] == ["old"]
 
 
+def test_a_spec_that_is_moved_and_mended_at_once_is_still_itself(repo):
+    repo.commit({"mcp.yaml": library()})
+    branch_off(repo, {"mcp.yaml": "tools: ["})
+    repo.git("rm", "mcp.yaml")
+    repo.commit({"api/mcp.yaml": library()})
+    assert verdicts(repo.report("check")[1]) == {"api/mcp.yaml": "none"}
+
+
 def test_with_no_readable_old_revision_there_is_no_verdict(repo):
     branch_off(repo, {"mcp.yaml": "tools: [", "old.yaml": "tools: ["})
     repo.commit({"mcp.yaml": library()})

@@ -5,8 +5,7 @@ import subprocess
 
 import pytest
 
-from support.gate import LEND, RETURN, SEARCH, branch_off, broken, changes, library, notes, refusal
-from support.scratch import Scratch
+from support.gate import LEND, RETURN, SEARCH, branch_off, broken, changes, clone, library, notes, refusal
 
 
 def edits(report):
@@ -22,12 +21,6 @@ def diverged(repo):
     repo.commit({"mcp.yaml": library(tools=[SEARCH, LEND, RETURN])})
     repo.git("switch", "topic")
     return repo
-
-
-def clone(source, *options):
-    copy = Scratch(source.path.with_name("clone"))
-    copy.git("clone", *options, source.path.as_uri(), ".")
-    return copy
 
 
 @pytest.mark.parametrize(

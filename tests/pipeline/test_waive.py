@@ -3,8 +3,18 @@ import json
 import pytest
 import yaml
 
-from support.gate import SEARCH, branch_off, broken, changes, library, limited, notes, paste_waivers, refusal
-from support.scratch import Scratch
+from support.gate import (
+    SEARCH,
+    branch_off,
+    broken,
+    changes,
+    clone,
+    library,
+    limited,
+    notes,
+    paste_waivers,
+    refusal,
+)
 from support.specs import spec, tool
 
 
@@ -96,8 +106,7 @@ def test_the_printed_command_works_whatever_the_revisions(repo, arguments):
 
 def test_a_command_from_a_ci_log_works_without_its_commits(lowered):
     lowered.commit()
-    runner = Scratch(lowered.path.with_name("runner"))
-    runner.git("clone", lowered.path.as_uri(), ".")
+    runner = clone(lowered)
     merge_commit = runner.commit(message="Test merge")
     paste_waivers(lowered, runner.report("check", runner.git("rev-parse", "origin/main"), merge_commit)[1])
     status, report = lowered.report("check", "main..HEAD")

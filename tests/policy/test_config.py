@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -68,6 +69,12 @@ def test_a_mistake_is_named_with_its_place(text, message):
     with pytest.raises(McpdsError, match=r"^\.mcpds\.yaml:") as raised:
         load_config(text.encode())
     assert re.search(message, str(raised.value))
+
+
+def test_the_manual_s_examples_are_valid():
+    manual = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text()
+    settings, waived = (load_config(text.encode()) for text in re.findall(r"(?s)```yaml\n(.*?)```", manual))
+    assert (settings.profile, len(waived.waivers)) == ("tolerant", 1)
 
 
 def test_a_flag_adds_to_the_class_that_fails():

@@ -2,6 +2,7 @@
 
 import shlex
 
+from support.scratch import Scratch
 from support.specs import spec, tool
 
 SEARCH, LEND, RETURN = tool("search"), tool("lend", {"isbn": {"type": "string"}}), tool("give_back")
@@ -24,6 +25,12 @@ def branch_off(repo, files, tag=None):
     """Commit files to main, and go on to a new branch."""
     repo.commit(files, tag=tag)
     repo.git("switch", "--create", "topic")
+
+
+def clone(source, *options):
+    copy = Scratch(source.path.with_name("clone"))
+    copy.git("clone", *options, source.path.as_uri(), ".")
+    return copy
 
 
 def changes(report):

@@ -15,7 +15,6 @@ from mcpds.policy.assess import advise, assess
 from mcpds.policy.config import CONFIG_NAME
 from mcpds.policy.gate import Gate, SinceRelease
 from mcpds.report import Change, Progress, Report, SpecReport
-from mcpds.sources import branches
 from mcpds.sources.trees import GitTree, WorkingTree
 
 _MOST_COMMANDS = 10
@@ -63,7 +62,7 @@ def _judge(comparison: Comparison, outcome: Outcome) -> SpecReport:
 def _since_release(comparison: Comparison, outcome: Outcome) -> SinceRelease | None:
     pair, report = outcome.pair, outcome.report
     release = comparison.last_release(pair)
-    if release is None or pair.old is None or report.version is None:
+    if release is None or pair.old is None or report.version is None or comparison.project.missing_tags:
         return None
     released = comparison.released_file(pair, release)
     if released and released.equals(pair.old):
@@ -115,7 +114,7 @@ def _settings_notes(comparison: Comparison, reports: Sequence[SpecReport]) -> It
 
 def _failure_notes(comparison: Comparison, failed: Sequence[SpecReport]) -> Iterator[str]:
     """Where the gate may have failed only for what it was not shown."""
-    old, new = comparison.span.old.home, comparison.span.new.home
+    new = comparison.span.new.home
     if isinstance(new, GitTree):
         failing = {each for spec in failed for failure in spec.gate_failures for each in failure.change_ids}
         with suppress(McpdsError):
@@ -123,7 +122,5 @@ def _failure_notes(comparison: Comparison, failed: Sequence[SpecReport]) -> Iter
             if ids := sorted(failing.intersection(waiver.id for waiver in on_disk)):
                 action = "Commit" if new.commit else "Stage"
                 yield f"{CONFIG_NAME} waives {some(ids)} on disk, but not yet in {new.label}. {action} it."
-    releases = (comparison.project.last_release(spec.old_path or spec.path, spec.path) for spec in failed)
-    if isinstance(old, GitTree) and old.repo.is_shallow and not all(releases):
-        command = branches.fetch_command(old.repo)
-        yield f"This shallow clone shows no release, so no pending bump or revert counts. Try: {command}"
+    if command := comparison.project.missing_tags:
+        yield f"This clone may lack tags, so no unreleased bump or revert counts. To fetch them: {command}"

@@ -81,8 +81,7 @@ class Comparison:
         for done, pair in enumerate(pairs):
             if self.request.progress:
                 self.request.progress("Comparing specs", done, len(pairs))
-            stayed = len(set(pair.paths)) == 1
-            unread = stayed and not thorough and pair.path not in self.only and pair.is_unchanged
+            unread = not thorough and pair.path not in self.only and pair.is_untouched
             outcome = Outcome(pair, SpecReport(pair.path, version=_UNREAD)) if unread else self._compare(pair)
             outcomes.append(outcome._replace(report=self._labelled(outcome.report, outcome.pair)))
         return outcomes
@@ -166,29 +165,32 @@ class Comparison:
         new = pair.new.spec if pair.new else None
         if new and self._is_observation:
             new = as_observed(new)
-        readable = pair.old.newest_readable() if pair.old else None
-        old = readable.spec if readable else None
+        if pair.is_untouched:  # Parsed once.
+            return self._assess(pair, new, new)
+        if pair.old is None:
+            return self._assess(pair, None, new)
+        readable = pair.old.newest_readable() if new is None or new.valid else pair.old
+        outcome = self._assess(pair._replace(old=readable), readable.spec, new)
+        if readable is pair.old:
+            return outcome
+        errors = assess(pair.old.spec, None, self.config).diagnostics
+        note = (
+            f"The spec cannot be read in {pair.old.tree.label}, so it is compared with its newest "
+            f"readable ancestor, {readable.tree.label}."
+        )
+        report = outcome.report
+        report = report._replace(diagnostics=errors + report.diagnostics, notes=(note, *report.notes))
+        return outcome._replace(report=report)
+
+    def _assess(self, pair: Pair, old: Spec | None, new: Spec | None) -> Outcome:
         released = self._pending_since(pair, old)
         calls = self.workspace.cwd / self.request.calls if self.request.calls else None
-        report = assess(
-            old,
-            new,
-            self.config_for(pair),
-            released=released,
-            calls=calls,
-            progress=self.request.progress,
-        )
+        config = self.config_for(pair)
+        report = assess(old, new, config, released=released, calls=calls, progress=self.request.progress)
         notes = [*report.notes, *self._lapsed_waivers(report)]
-        if pair.old and readable and readable is not pair.old:
-            errors = assess(pair.old.spec, None, self.config).diagnostics
-            report = report._replace(diagnostics=errors + report.diagnostics)
-            notes.append(
-                f"The spec cannot be read in {pair.old.tree.label}, so it is compared with its newest "
-                f"readable ancestor, {readable.tree.label}."
-            )
         if report.version and versions.is_pending(report.version.old, released, report.version.bump):
             notes.append(f"Version {report.version.old} is not released yet, so this counts from {released}.")
-        return Outcome(pair._replace(old=readable), report._replace(notes=tuple(notes)), old, new, released)
+        return Outcome(pair, report._replace(notes=tuple(notes)), old, new, released)
 
     @property
     def _is_observation(self) -> bool:
@@ -202,9 +204,9 @@ class Comparison:
         if self.request.since_release or not (old and old.contract) or old.contract.observed:
             return None
         release = self.last_release(pair)
-        if release is None or self.project.is_tagged(old.contract.version.value, *pair.paths):
+        if release is None or self.project.missing_tags:
             return None
-        return release.version
+        return None if self.project.is_tagged(old.contract.version.value, *pair.paths) else release.version
 
     def _lapsed_waivers(self, report: SpecReport) -> Iterator[str]:
         recorded = {waiver.id: waiver for waiver in self.new_config.waivers}

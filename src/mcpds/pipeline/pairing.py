@@ -63,6 +63,11 @@ class Pair(NamedTuple):
     def is_unchanged(self) -> bool:
         return self.old is not None and self.new is not None and self.old.equals(self.new)
 
+    @property
+    def is_untouched(self) -> bool:
+        """Neither edited nor moved. A new name can mean another syntax."""
+        return len(set(self.paths)) == 1 and self.is_unchanged
+
     def lies_at(self, place: str) -> bool:
         """Whether it is the file at a path, or is within the folder there."""
         return any(place in (path, ".") or path.startswith(f"{place}/") for path in self.paths)
@@ -136,7 +141,9 @@ def _join_moved(pairs: Sequence[Pair]) -> Iterator[Pair]:
     gone = {old: None for old, new in pairs if old and not new}
     came = {new: None for old, new in pairs if new and not old}
     if gone and came:
-        traits = {file: _Traits.of(file) for file in (*gone, *came)}
+        traits = {old: _Traits.of(old.newest_readable()) for old in gone} | {
+            new: _Traits.of(new) for new in came
+        }
         scored = [(traits[old].likeness(traits[new]), old, new) for old in gone for new in came]
         for likeness, old, new in sorted(scored, key=lambda entry: entry[0], reverse=True):
             if likeness and old in gone and new in came:

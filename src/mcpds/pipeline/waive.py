@@ -125,14 +125,16 @@ def prune(cwd: StrPath | None = None) -> list[Waiver]:
     config = config_at(disk)
     base = workspace.span((), needs_base=False).old
     project = Project(base, config)
-    # With no release, a waiver is spent once it is merged. A shallow clone may only lack the tags.
+    # With no release, a waiver is spent once it is merged.
     merged = past_config_at(base)[0].waivers if branches.default_branch(workspace.repo) else ()
     paths = [file.path for file in project.specs()]
 
     def is_spent(waiver: Waiver, path: str) -> bool:
         release = project.last_release(path)
-        if release is None and workspace.repo.is_shallow:
-            raise branches.unavailable(workspace.repo, f"No release of {path} is reachable.")
+        if release is None and project.missing_tags:
+            raise McpdsError(
+                f"No release of {path} is known. Fetch the tags first:\n  {project.missing_tags}"
+            )
         return not waivers.unspent([waiver], release.config.waivers if release else merged)
 
     def is_void(waiver: Waiver) -> bool:

@@ -63,12 +63,26 @@ def unavailable(repo: Repository, problem: str) -> McpdsError:
 
 def fetch_command(repo: Repository) -> str | None:
     """It names the branches, because a shallow clone is set to fetch only one."""
-    remotes = ("origin", *(name.partition("/")[0] for name in repo.references(_REMOTE)))
-    remote = next((name for name in remotes if repo.config(f"remote.{name}.url")), None)
+    remote = _remote(repo)
     if remote is None and not repo.is_shallow:
         return None
     remote = remote or "origin"
     return f'git fetch {"--unshallow " * repo.is_shallow}--tags {remote} "+{_LOCAL}*:{_REMOTE}{remote}/*"'
+
+
+def tags_command(repo: Repository) -> str | None:
+    """What brings a clone all its tags, if it was made in a way that leaves some out."""
+    setting = f"remote.{_remote(repo) or 'origin'}.tagOpt"
+    if repo.config(setting) == "--no-tags":
+        return f"git config --unset {setting} && {fetch_command(repo)}"
+    return fetch_command(repo) if repo.is_shallow else None
+
+
+def _remote(repo: Repository) -> str | None:
+    if repo.config("remote.origin.url"):
+        return "origin"
+    names = (name.partition("/")[0] for name in repo.references(_REMOTE))
+    return next((name for name in names if repo.config(f"remote.{name}.url")), None)
 
 
 def _split(revision: str) -> tuple[str, str]:
