@@ -36,6 +36,11 @@ def visit(browser, folder):
     assert events == []
 
 
+def repeated(report, change, count):
+    changes = tuple(change._replace(id=f"{n:012}", message=f"edit-{n}.") for n in range(count))
+    return report._replace(specs=(report.specs[0]._replace(changes=changes),))
+
+
 def shown(page):
     return page.locator(".change:visible").evaluate_all("changes => changes.map(each => each.dataset.class)")
 
@@ -86,14 +91,14 @@ def test_the_keyboard_is_enough(visit, gate):
 
 
 def test_a_link_opens_its_change(visit, gate):
-    last = gate.specs[0].changes[-1]
-    expect(visit(gate, f"#{last.id}").get_by_role("link", name=last.id)).to_be_in_viewport()
+    page = visit(repeated(gate, gate.specs[0].changes[-1], 300), "#000000000200")
+    expect(page.get_by_role("link", name="000000000200")).to_be_in_viewport()
+    assert page.locator(".change[open]").count() == 1
 
 
 def test_it_reads_without_scripts(visit, gate):
     page = visit(gate, java_script_enabled=False)
     expect(page.get_by_role("search")).to_be_hidden()
-    page.locator("summary", has_text="model-facing").click()
     expect(page.locator("ins", has_text="author.")).to_be_visible()
 
 
@@ -113,11 +118,9 @@ def test_light_and_dark(visit, gate):
 
 
 def test_of_5000_changes_only_those_near_the_screen_are_laid_out(visit, gate):
-    change = gate.specs[0].changes[1]
-    changes = tuple(change._replace(id=f"{n:012x}", message=f"edit-{n}.") for n in range(5000))
-    page = visit(gate._replace(specs=(gate.specs[0]._replace(changes=changes),)))
+    page = visit(repeated(gate, gate.specs[0].changes[1], 5000))
     laid_out = "each => each.checkVisibility({contentVisibilityAuto: true})"
     assert page.evaluate(f"[...document.querySelectorAll('.change')].filter({laid_out}).length") <= 200
     page.locator("#search").fill("edit-4321.")
     expect(page.locator("#count")).to_have_text("1 of 5,000")
-    expect(page.locator(f"[id='{4321:012x}']")).to_be_visible()
+    expect(page.locator("[id='000000004321']")).to_be_visible()

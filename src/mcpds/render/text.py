@@ -67,9 +67,9 @@ def _gate(report: Report, width: int) -> Iterator[list[Line]]:
         yield [[("The gate passed.", "bold green")]]
     for spec in report.specs:
         for failure in spec.gate_failures:
-            title = f"The gate failed for {spec.path}: " if len(report.specs) > 1 else "The gate failed: "
-            lines = wrap([(title, "bold red"), (failure.reason, "")], width)
-            for way in failure.ways_out:
+            title = f"The gate failed for {spec.path}." if len(report.specs) > 1 else "The gate failed."
+            lines = wrap([(title, "bold red")], width)
+            for way in (failure.reason, *failure.ways_out):
                 if wording.is_command(way):  # To be pasted, so never wrapped.
                     lines.append([("    ", ""), (visible(way), "cyan")])
                 else:
@@ -86,7 +86,10 @@ class _SpecText:
             for change in spec.changes
             if verbose or entries.is_notable(change) or change.id in self.blocking
         ]
-        self.fresh = entries.fresh_diagnostics(report, spec, verbose)
+        self.listed = entries.fresh_diagnostics(report, spec, verbose)
+        if report.command != "validate" and not verbose:
+            errors = sum(entry.severity == "error" for entry in self.listed)
+            del self.listed[errors + _MOST_WARNINGS :]
         names = (spec.path, os.path.basename(spec.path))  # noqa: PTH119
         self.prefix = next((f"{visible(name)}:" for name in names if len(name) <= _WIDEST_PATH), "line ")
         self.gutter = 6 + max((columns(self._where(change)) for change in self.shown), default=0)
@@ -108,11 +111,7 @@ class _SpecText:
             yield from self._noted(wording.waived(waiver), 16)
 
     def diagnostics(self) -> Iterator[Line]:
-        listed = self.fresh
-        if self.report.command != "validate" and not self.verbose:
-            blocking = sum(entry.severity == "error" and entry.revision != "old" for entry in listed)
-            listed = listed[: blocking + _MOST_WARNINGS]
-        for entry in listed:
+        for entry in self.listed:
             path, (_, line, column), in_old = entries.diagnostic_place(self.spec, entry)
             spans = [
                 (f"{path}:{line}:{column}: ", "bold"),
@@ -121,9 +120,6 @@ class _SpecText:
                 (f"[{entry.code}]", "dim"),
             ]
             yield from wrap(spans, self.width, indent=4)
-        if unlisted := len(self.spec.diagnostics) - len(listed):
-            more = "more problem" if listed else "older warning"
-            yield [(f"--verbose lists {wording.counted(unlisted, more)}.", "dim")]
 
     def _heading(self) -> Iterator[Line]:
         spec = self.spec
@@ -135,9 +131,12 @@ class _SpecText:
             yield from wrap([(note, "dim")], self.width)
 
     def _summary(self) -> Iterator[Line]:
-        if unlisted := len(self.spec.changes) - len(self.shown):
-            more = f"--verbose lists {wording.counted(unlisted, 'more cosmetic change')}."
-            yield [(more if self.shown else "--verbose lists the cosmetic changes.", "dim")]
+        unlisted = {
+            "cosmetic change": len(self.spec.changes) - len(self.shown),
+            "warning": len(self.spec.diagnostics) - len(self.listed),
+        }
+        if more := " and ".join(wording.counted(count, noun) for noun, count in unlisted.items() if count):
+            yield from wrap([(f"Not shown without --verbose: {more}.", "dim")], self.width)
         sentences = wording.conclusions(self.spec)
         together = " ".join(sentences)
         for sentence in [together] if len(together) <= self.width else sentences:
@@ -187,9 +186,7 @@ class _SpecText:
         return [*lines, *details, [(label.rjust(self.width), "dim")]]
 
     def _message(self, change: Change) -> list[Span]:
-        # That a word diff is read by the model goes without saying.
-        flags = [flag for flag in change.flags if not (flag == "model-facing" and change.reworded)]
-        return [(wording.message(change), ""), *((f" [{flag}]", "bold yellow") for flag in flags)]
+        return [(wording.message(change), ""), *((f" [{flag}]", "bold yellow") for flag in change.flags)]
 
     def _details(self, change: Change, indent: int, example: bool = False) -> list[Line]:
         lead = (" " * indent, "")

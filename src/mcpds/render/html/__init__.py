@@ -17,6 +17,8 @@ from mcpds.render.html.panes import panes
 from mcpds.report import WORST_FIRST, Change, Report, SpecReport, Subject, Verdict
 
 _FOLDER = Path(__file__).parent
+_MOST_UNFOLDED = 25
+"""Of more changes than this, only those that break or bear on security start open."""
 
 
 class Card(NamedTuple):
@@ -70,6 +72,7 @@ def render(report: Report, verbose: bool) -> str:
         views=list(_views(specs)),
         classes=Counter(change.change_class for change in changes),
         flags=Counter(flag for change in changes for flag in change.flags),
+        few=len(changes) <= _MOST_UNFOLDED,
         style=Markup(style),
         script=Markup(script),
         style_hash=_hash(style),
