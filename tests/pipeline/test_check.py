@@ -79,6 +79,7 @@ def test_only_a_waiver_covers_hidden_characters(repo, hidden):
 def test_fail_on_asks_more_of_the_version_or_a_waiver_for_a_flag(repo):
     branch_off(repo, {"mcp.yaml": library(), ".mcpds.yaml": "fail-on: [additive, model-facing]"})
     assert status_with(repo, library("1.4.3", GROWN)) == 1
+    assert status_with(repo, library("1.4.3", GROWN), "--fail-on", "") == 1
     assert status_with(repo, library("1.5.0", GROWN)) == 0
     assert status_with(repo, library("2.0.0", [SEARCH | {"description": "New."}, LEND])) == 1
     assert status_with(repo, broken(), "--fail-on", "security") == 1

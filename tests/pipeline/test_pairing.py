@@ -24,6 +24,14 @@ def test_every_spec_is_covered_unless_some_are_named(repo):
     assert (status, verdicts(report)) == (0, {"c/mcp.yml": "none", "d/mcp.yaml": "additive"})
 
 
+def test_among_several_specs_an_untouched_one_is_read_only_when_named(repo):
+    branch_off(repo, {"a.mcp.yaml": library(), "b.mcp.yaml": "tools: ["})
+    assert verdicts(repo.report("check")[1]) == {"a.mcp.yaml": "none", "b.mcp.yaml": "none"}
+    assert repo.report("check", "--spec", "a.mcp.yaml", "--spec", "b.mcp.yaml")[0] == 2
+    repo.git("mv", "a.mcp.yaml", "a.mcp.json")
+    assert verdicts(repo.report("check")[1])["a.mcp.json"] is None
+
+
 def test_untracked_specs_count_and_ignored_ones_do_not(repo):
     repo.commit({"mcp.yaml": library(), ".gitignore": "build/\n"})
     repo.write("new.mcp.yaml", other())

@@ -131,7 +131,10 @@ def test_a_spec_outside_a_sparse_checkout_is_not_deleted(repo):
     [
         (["mian..HEAD"], "Did you mean 'main'"),
         (["main", "nowhere"], "no revision 'nowhere'"),
-        (["mcp.yaml"], "--spec mcp.yaml"),
+        (["mcp.yaml"], "one document"),
+        (["main:mcp.yaml"], "one document"),
+        (["..HEAD"], "with itself"),
+        (["...topic"], "with itself"),
         (["main", "mcp.yaml"], "REV:PATH"),
         (["main..HEAD", "mcp.yaml"], "--spec PATH"),
         (["old.yaml", "new.yaml"], "no file old.yaml"),

@@ -68,7 +68,7 @@ class Comparison:
         self.new_config = config_at(self._new_settings)
         self.old_config, note = past_config_at(self.span.old.home)
         self.config = self.old_config if is_gate else self.new_config
-        self.fail_on = FailOn.parse(request.fail_on) if request.fail_on else self.config.fail_on
+        self.fail_on = FailOn.parse(request.fail_on or ()) or self.config.fail_on
         self.project = Project(self.span.old.home, self.config)
         self.notes = [*self.span.notes, *filter(None, [note])]
         self.only = [self.workspace.from_root(path) for path in request.spec_arguments]

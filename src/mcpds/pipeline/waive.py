@@ -84,6 +84,8 @@ def parse_ids(argument: str) -> list[str]:
 def check_terms(terms: Terms) -> None:
     if not terms.reason.strip():
         raise McpdsError("Say why the change is accepted, with --reason TEXT.")
+    if re.search("[\\ud800-\\udfff]", terms.reason):
+        raise McpdsError("The reason is not valid text. Check that the terminal's encoding is UTF-8.")
     if terms.expires is not None and not is_day(terms.expires):
         raise McpdsError(f"--expires takes a day, as in {waivers.today()}; not '{terms.expires}'.")
     if terms.expires is not None and terms.expires < waivers.today():

@@ -33,9 +33,11 @@ class FailOn(NamedTuple):
     flags: frozenset[Flag] = frozenset()
 
     @classmethod
-    def parse(cls, words: str | Iterable[str]) -> Self:
-        """Flags add to the class, so that asking for more never lets a break pass."""
+    def parse(cls, words: str | Iterable[str]) -> Self | None:
+        """None for no words. Flags add to the class, so that asking for more never lets a break pass."""
         named = re.findall(r"[^,\s]+", words if isinstance(words, str) else ",".join(words))
+        if not named:
+            return None
         known = (*_CLASSES, "never", *_FLAGS)
         for word in named:
             if word not in known:
@@ -90,7 +92,7 @@ def load_config(data: bytes | None, name: str = CONFIG_NAME) -> Config:
         specs=tuple(map(_spec, settings.get("specs") or ())),
         exclude=tuple(map(_from_root, settings.get("exclude") or ())),
         profile=settings.get("profile", "strict"),
-        fail_on=FailOn.parse(settings.get("fail-on", ())),
+        fail_on=FailOn.parse(settings.get("fail-on", ())) or FailOn(),
         overrides=settings.get("overrides") or {},
         hosts=None if hosts is None else frozenset(hosts),
         waivers=tuple(map(_waiver, settings.get("waivers") or ())),

@@ -19,6 +19,9 @@ STDIN_NAME = "<stdin>"
 
 # A colon within braces belongs to the revision, as in main@{2026-01-31 12:00}.
 _REVISION_AND_PATH = r"((?:[^:{]|\{[^}]*\})*):(?:(?<=^:)0:)?(.+)"
+_DOCUMENT_NAME = r"(?i)\.(json|ya?ml)$"
+_RANGE = r"\.\.(?![/\\])"
+_UNSET = "If a revision comes from a variable, check that it is set."
 
 
 class Span(NamedTuple):
@@ -75,7 +78,7 @@ class Workspace:
     def span(self, arguments: Sequence[str], *, staged: bool = False, needs_base: bool = True) -> Span:
         """Without `needs_base`, HEAD will do where there is no default branch to start from."""
         if "" in arguments:
-            raise McpdsError("A revision is empty. If it comes from a variable, check that it is set.")
+            raise McpdsError(f"A revision is empty. {_UNSET}")
         if staged and (len(arguments) > 1 or any(".." in argument for argument in arguments)):
             raise McpdsError(
                 "With --staged the index is the new revision, so name only the old one, or none."
@@ -110,11 +113,15 @@ class Workspace:
         return self._from_merge_base(default, "HEAD", self.working_tree, required=True)
 
     def _one(self, argument: str, index: Tree | None) -> Span:
-        if self._is_file(argument) and not (self.repository and branches.find_commit(self.repo, argument)):
-            raise McpdsError(f"{argument} is one file. Name the other too or, in git, use --spec {argument}.")
-        old, dots, new = argument.partition("..." if "..." in argument else "..")
-        old, tip = old or "HEAD", new or "HEAD"
+        has_document_name = re.search(_DOCUMENT_NAME, argument) and not re.search(_RANGE, argument)
+        is_document = self._is_file(argument) or has_document_name
+        if is_document and not (self.repository and branches.find_commit(self.repo, argument)):
+            raise McpdsError(f"{argument} is one document. Name the other too or, in git, use --spec PATH.")
+        written, dots, new = argument.partition("..." if "..." in argument else "..")
+        old, tip = written or "HEAD", new or "HEAD"
         tree = self.commit(tip) if dots else index or self.working_tree
+        if not written and tree.commit == self.repo.resolve("HEAD"):
+            raise McpdsError(f"{argument} compares HEAD with itself. {_UNSET}")
         if dots == "...":
             return self._from_merge_base(old, tip, tree, required=True)
         if branches.is_default_branch(self.repo, old) and branches.is_branch_tip(self.repo, tip):
@@ -154,7 +161,7 @@ class Workspace:
         documents = [self._is_file(argument) or ":" in argument for argument in arguments]
         if all(found) or any(documents):
             return all(found)
-        return any(found) or not any(re.search(r"(?i)\.(json|ya?ml)$", argument) for argument in arguments)
+        return any(found) or not any(re.search(_DOCUMENT_NAME, argument) for argument in arguments)
 
     def _is_file(self, argument: str) -> bool:
         """A pipe counts, as from `<(command)`."""
@@ -172,9 +179,7 @@ class Workspace:
             )
         if self.repository and (match := re.fullmatch(_REVISION_AND_PATH, argument)):
             return self._named_in_git(argument, *match.groups())
-        if self.repository and (
-            branches.find_commit(self.repo, argument) or re.search(r"\.\.(?![/\\])", argument)
-        ):
+        if self.repository and (branches.find_commit(self.repo, argument) or re.search(_RANGE, argument)):
             raise McpdsError(
                 f"{argument} is a revision, and the other argument a file. "
                 "Name a file in a commit as REV:PATH, or choose a spec with --spec PATH."
