@@ -13,6 +13,7 @@ cases/base.mcp.yaml:
   - {set: {/resources/0/x-deprecated: Use the map.}, gives: [deprecated]}
   - {set: {/prompts/0/arguments/1/x-deprecated: true}, gives: [deprecated]}
   - {set: {/transports/0/x-deprecated: true}, gives: [deprecated]}
+  - {set: {/tools/0/deprecated: Use find_books.}, gives: [deprecated]}
   - {set: {/tools/0/x-deprecated: false}, gives: []}
   - {first: {/tools/0/deprecated: true}, set: {/tools/0/x-deprecated: true}, drop: [/tools/0/deprecated], gives: []}
 
@@ -129,6 +130,8 @@ compare/rich.mcpdesc.yaml:
   - {set: {/tools/0/security: [{oauth: [read]}, {card: []}]}, gives: [auth-made-required]}
   - {set: {/tools/-: {name: open, inputSchema: {type: object}, security: []}}, gives: [tool-added security]}
   - {set: {/securitySchemes/card/name: x-card, /securitySchemes/staff/scheme: Bearer}, gives: []}
+  - set: {/securitySchemes/staff: {type: openIdConnect, openIdConnectUrl: "http://example.org/id"}}
+    gives: [auth-way-removed, auth-way-added security]
   - {set: {/securitySchemes/card/in: query}, gives: [auth-setting-changed]}
   - {set: {/securitySchemes/spare: {type: http, scheme: basic}}, gives: [auth-unused-scheme-added], back: [auth-unused-scheme-removed]}
 

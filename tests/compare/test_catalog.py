@@ -84,7 +84,7 @@ def test_an_entry_is_complete(rule):
 
 
 @pytest.mark.parametrize(
-    "rule_id", [i for i in catalog.rule_ids() if re.fullmatch(r"\w+-(removed|renamed)", i)]
+    "rule_id", [i for i in catalog.rule_ids() if re.fullmatch(r"\w+(-argument)?-(removed|renamed)", i)]
 )
 def test_the_remedy_for_a_removal_says_how_to_deprecate(rule_id):
     rule = catalog.rule(rule_id)

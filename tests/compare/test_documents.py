@@ -86,3 +86,13 @@ def test_the_catch_all_says_what_changed_inside():
         "x-plan.owner changed from 'loans' to 'sales'",
         "x-plan.steps edited: by added, days changed",
     ]
+
+
+def test_a_deep_difference_gets_a_short_message():
+    def nested(value):
+        for _ in range(100):
+            value = {"a": value}
+        return spec(**{"x-deep": value})
+
+    (change,) = changes(nested(1), nested(2))
+    assert change.message == "x-deep.a.a.a.a.a.a edited: a.a.a.a.a.a changed"

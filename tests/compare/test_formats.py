@@ -110,3 +110,9 @@ def test_a_target_says_nothing_of_other_revisions(listed, forward, back):
     targeted = spec(tool(), **{"x-mcpProtocolVersion": "2025-06-18"})
     assert rules(targeted, description(tool(), protocolVersions=listed)) == forward
     assert rules(description(tool(), protocolVersions=listed), targeted) == back
+
+
+def test_what_belongs_to_a_revision_that_the_target_passes_over_is_not_removed():
+    legacy = tool("legacy", protocolVersions=["2025-06-18"])
+    old = description(tool(), legacy, protocolVersions=["2025-06-18", "2025-11-25"])
+    assert changes(old, spec(tool(), **{"x-mcpProtocolVersion": "2025-11-25"})) == ()

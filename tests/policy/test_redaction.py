@@ -186,3 +186,17 @@ def test_text_is_masked_wherever_a_secret_is_quoted():
         == "https://***@example.org/a@b?token=***&q=y"
     )
     assert redactor.text("https://example.org:8080/@me {?token}") == "https://example.org:8080/@me {?token}"
+
+
+def test_an_ordinary_word_that_serves_as_a_password_is_masked_only_there():
+    def document(password, *tools):
+        return launch(f"postgres://postgres:{password}@db/books") | {"tools": list(tools)}
+
+    removed, relaunched = changes(document("postgres", tool("postgres")), document("library"))
+    assert removed.subject.name == "postgres"
+    assert relaunched.before == relaunched.after == "library serve postgres://***@db/books"
+
+
+def test_an_endpoint_is_named_without_its_credentials():
+    (change, _) = changes(remote("https://me:Q@example.org/@team/a1b2c3d4e5f6g7h8Q9j0k1/mcp?k=Z"), spec())
+    assert change.subject.name == "sse https://example.org/@team/***/mcp"

@@ -4,6 +4,8 @@ import re
 
 # Not `urlsplit`, which refuses templates such as `http://localhost:{port}`.
 _URL = re.compile(r"([A-Za-z][\w+.-]*)://([^/?#]*@)?([^/?#]*)(.*)", re.DOTALL)
+USER = r"[^/?#]*@|[^/?#:@]*:(?!\d*(?:[/?#]|$)|\{)[^@]*@"
+"""What stands between `://` and the host. The second branch allows a raw slash in the password."""
 _DEFAULT_PORTS = {"http": ":80", "https": ":443", "ws": ":80", "wss": ":443"}
 
 
@@ -22,7 +24,7 @@ def normal_url(url: str | None) -> str | None:
 
 def bare_url(url: str) -> str:
     """Without user, password, query and fragment: fit to name an endpoint."""
-    return re.sub(r"(?<=://).*@|\?(?<!\{\?).*|#.*", "", normal_url(url) or "")
+    return re.sub(rf"(?<=://)(?:{USER})|(?<!\{{)[?#].*", "", normal_url(url) or "")
 
 
 def is_plain_http(url: str | None) -> bool:

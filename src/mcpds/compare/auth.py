@@ -28,9 +28,8 @@ class Auth:
         self._transports = transports
         self._schemes = align_schemes(root.old.schemes, root.new.schemes)
         keys = [(old.name, new.name) for old, new in self._schemes.pairs]
-        keys += [(each.name, "") for each in self._schemes.removed] + [
-            ("", each.name) for each in self._schemes.added
-        ]
+        keys += ((each.name, "") for each in self._schemes.removed)
+        keys += (("", each.name) for each in self._schemes.added)
         self._old_keys = {key[0]: key for key in keys if key[0]}
         self._new_keys = {key[1]: key for key in keys if key[1]}
 
@@ -43,9 +42,8 @@ class Auth:
             scheme_pair = Pair(old, new, Subject("auth", old.name), root.silent)
             yield from compare_scheme(scheme_pair)
             # A name that its reader made up is no part of the document.
-            if old.name != new.name and all(
-                each.pointer.endswith(join("", each.name)) for each in (old, new)
-            ):
+            is_written = all(each.pointer.endswith(join("", each.name)) for each in (old, new))
+            if is_written:
                 names = Field(old.name, old.pointer), Field(new.name, new.pointer)
                 yield from compare_values(scheme_pair, "name", *names)
         for scheme in self._schemes.removed:
@@ -141,7 +139,12 @@ class Auth:
             if scopes := _extra_scopes(before, way):
                 yield pair.report("auth-scope-waived", *sides, way=_name(way), scopes=scopes)
             else:
-                yield pair.report("auth-way-added", *sides, way=_name(way), scopes=_scopes(way))
+                finding = pair.report("auth-way-added", *sides, way=_name(way), scopes=_scopes(way))
+                yield insecure(finding, self._brings_plain_http(way))
+
+    def _brings_plain_http(self, way: _Way) -> bool:
+        schemes = (each for each in self._schemes.added if ("", each.name) in dict(way))
+        return any(is_plain_http(setting.value) for each in schemes for setting in each.settings.values())
 
     def _compare_spelling(
         self, pair: Pair[P], old: Security | None, new: Security | None
@@ -164,16 +167,13 @@ class Auth:
                 return self._root.about(finding.subject).removed(finding.rule, scheme, **finding.facts)
         for scheme in self._schemes.added:
             if scheme.name == name and finding.rule == "auth-way-added":
-                plain = any(is_plain_http(setting.value) for setting in scheme.settings.values())
-                return insecure(finding._replace(new=whole(scheme)), plain)
+                return finding._replace(new=whole(scheme))
         return finding
 
 
 def _anywhere(contract: Contract) -> Security:
     """The ways in over all transports, for a format that states them once for the server."""
-    each = [transport.security or contract.security for transport in contract.transports] or [
-        contract.security
-    ]
+    each = [part.security or contract.security for part in contract.transports or [contract]]
     return Field(tuple(way for security in each for way in security.value), each[0].pointer)
 
 

@@ -131,6 +131,8 @@ class _Walk:
         """Written alike in one format, with no reference to anything outside it that may have changed."""
         if old.raw != new.raw or self._root.old.format != self._root.new.format:
             return False
+        if isinstance(old, Primitive) and old.security:
+            return False
         text = canonical(old.raw)
         return '"$ref"' not in text and '"$componentRef"' not in text and text == canonical(new.raw)
 

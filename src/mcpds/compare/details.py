@@ -16,7 +16,9 @@ _OWN = frozenset(
 _OWN_LISTS = ("sizes", "audience", "tags", "protocolVersions")
 _URL_KEYS = ("url", "src", "websiteUrl", "registryBaseUrl")
 _READ_BY_MODEL = ("server", "tool", "resource", "template", "prompt")
-_PATHS_SHOWN = 3
+_PLACES_SHOWN = 3
+_LEVELS_NAMED = 6
+_ENTRIES_EXPLAINED = 20
 
 
 def compare_details(pair: Pair[P], kind: str | None = None) -> Iterator[Finding]:
@@ -76,7 +78,7 @@ def _detail(part: Part, key: str) -> Field[Json]:
 
 
 def compare_values(pair: Pair[P], field: str, old: Field[Json], new: Field[Json]) -> Iterator[Finding]:
-    """The catch-all: one finding for each key that differs, however deep."""
+    """The catch-all: one finding for each key that differs, down to a depth that a reader can follow."""
     own = field.partition(".")[0] in _OWN and ".x-" not in field
     pending = [(field, own, old, new)]
     while pending:
@@ -85,7 +87,7 @@ def compare_values(pair: Pair[P], field: str, old: Field[Json], new: Field[Json]
         before, after = (_normal(name, side.value) if own else side.value for side in (old, new))
         if same(before, after):
             continue
-        if isinstance(before, dict) and isinstance(after, dict):
+        if isinstance(before, dict) and isinstance(after, dict) and field.count(".") < _LEVELS_NAMED:
             for key in sorted(before.keys() | after.keys()):
                 sides = _member(old, key), _member(new, key)
                 if (key in before) != (key in after) and sides[0].value is sides[1].value:
@@ -110,12 +112,9 @@ def _difference(
         return pair.report("field-added", old, new, **facts)
     if after is None:
         return pair.report("field-removed", old, new, **facts)
-    if (
-        isinstance(before, list)
-        and isinstance(after, list)
-        and any(isinstance(i, dict | list) for i in before + after)
-    ):
-        return pair.report("field-edited", old, new, what=_explain(field, before, after), **facts)
+    one, other = (side if isinstance(side, list) else [side] for side in (before, after))
+    if type(before) is type(after) and any(isinstance(entry, dict | list) for entry in one + other):
+        return pair.report("field-edited", old, new, what=_explain(field, one, other), **facts)
     return pair.report("field-changed", old, new, **facts)
 
 
@@ -132,30 +131,43 @@ def _normal(key: str, value: Json, depth: int = 0) -> Json:
 
 def _explain(field: str, old: list[Json], new: list[Json]) -> str:
     """What differs between two lists of structures. It names places only: the values may be secret."""
-    if field == "icons":  # Nobody needs more, and real releases would pay for the import below.
-        return "the images" if len(old) == len(new) else f"from {len(old)} to {len(new)} images"
+    shared = {*map(canonical, old)} & {*map(canonical, new)}
+    old, new = ([item for item in items if canonical(item) not in shared] for items in (old, new))
+    if not (old or new):
+        return "entries reordered or repeated"
+    if not (old and new):
+        return f"{len(old or new)} {'removed' if old else 'added'}"
+    if field == "icons":  # Nobody needs more, and many real releases would pay for the import below.
+        return f"{len(old)} replaced"
 
     from deepdiff import DeepDiff
 
-    if field in _OWN:  # Their order means nothing, so only the entries that differ are lined up.
-        shared = {*map(canonical, old)} & {*map(canonical, new)}
-        old, new = ([item for item in items if canonical(item) not in shared] for items in (old, new))
-    difference: Mapping[str, Json] = DeepDiff(
-        old, new, view="tree", threshold_to_diff_deeper=0, max_diffs=10_000
-    )
+    samples = (_clipped(items[:_ENTRIES_EXPLAINED], 2 * _LEVELS_NAMED) for items in (old, new))
+    difference: Mapping[str, Json] = DeepDiff(*samples, view="tree", threshold_to_diff_deeper=0)
     places = sorted(
         {
-            " ".join((_place(level.path(output_format="list")), _verb(kind)))
+            f"{_place(level.path(output_format='list'))} {_verb(kind)}"
             for kind, levels in difference.items()
             for level in levels
         }
     )
-    more = [f"{len(places) - _PATHS_SHOWN} more"] if len(places) > _PATHS_SHOWN else []
-    return ", ".join(places[:_PATHS_SHOWN] + more) or "its entries"
+    more = [f"{len(places) - _PLACES_SHOWN} more"] if len(places) > _PLACES_SHOWN else []
+    return ", ".join(places[:_PLACES_SHOWN] + more) or "an entry changed"
+
+
+def _clipped(value: Json, levels: int) -> Json:
+    """With whatever lies deeper as text, since deepdiff's time grows with the square of the depth."""
+    if not isinstance(value, dict | list):
+        return value
+    if not levels:
+        return canonical(value)
+    if isinstance(value, list):
+        return [_clipped(item, levels - 1) for item in value]
+    return {key: _clipped(held, levels - 1) for key, held in value.items()}
 
 
 def _place(steps: list[str | int]) -> str:
-    return ".".join(step for step in steps if isinstance(step, str)) or "an entry"
+    return ".".join([step for step in steps if isinstance(step, str)][-_LEVELS_NAMED:]) or "an entry"
 
 
 def _verb(kind: str) -> str:

@@ -6,12 +6,16 @@ from collections.abc import Iterable, Iterator
 
 from mcpds.values import Json, canonical, join
 
-# Patterns are compiled on first use: most specs hold nothing that needs them.
-_HIDDEN = (
-    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
-    "\u2028-\u202e\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3"
-    "\U0001d173-\U0001d17a\U000e0000-\U000e0fff]+"
+_RANGES = (
+    *("\x00\x08", "\x0b\x0c", "\x0e\x1f", "\x7f\x9f"),  # Controls, but for tabs and line ends.
+    *("\xad", "\u034f", "\u17b4\u17b5", "\u180b\u180f", "\ufeff", "\ufff0\ufffb"),
+    *("\u061c", "\u200b\u200f", "\u2028\u202e", "\u2060\u206f"),  # Zero-width and bidirectional.
+    *("\u115f\u1160", "\u2800", "\u3164", "\uffa0"),  # Fillers.
+    *("\ufe00\ufe0f", "\U000e0000\U000e0fff"),  # Variation selectors and tags.
+    *("\U0001bca0\U0001bca3", "\U0001d173\U0001d17a"),
 )
+# Patterns are compiled on first use: most specs hold nothing that needs them.
+_HIDDEN = f"[{''.join(map('-'.join, _RANGES))}]+"
 _SMUGGLING = "[\u202d\u202e\U000e0000-\U000e007f]"
 
 _EMOJI = "\xa9\xae\u203c\u2049\u2122-\u27ff\u2900-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff"
@@ -32,16 +36,20 @@ _HONEST = "|".join(
         "[\u1820-\u18aa][\u180b-\u180f].",
     )
 )
-_ESCAPES = ("\\u", "\\b", "\\f", "\x7f")  # How JSON text spells the hidden characters of ASCII.
+_CONTROL_IN_JSON = re.compile(rb"\\[ubf]")
+_VISIBLE_ASCII = bytes(range(0x7F))
 
 
 def runs(value: Json) -> Counter[str]:
-    """The runs of hidden characters in a value's text and keys. Those that emoji and scripts need are not."""
+    """The runs of hidden characters in a value's text and keys, but for those that emoji and scripts need."""
+    # Looking at the value as JSON is far quicker than walking it, but JSON respells control characters.
     text = canonical(value)
-    escaped = any(escape in text for escape in _ESCAPES)
-    if not escaped and (text.isascii() or not re.search(_HIDDEN, text)):
-        return Counter()
-    return Counter(run for _, run in places(value, ""))
+    encoded = text.encode()
+    if _CONTROL_IN_JSON.search(encoded) and _CONTROL_IN_JSON.search(encoded.replace(b"\\\\", b"")):
+        return Counter(run for _, run in places(value, ""))
+    unusual = set(encoded.translate(None, _VISIBLE_ASCII).decode())
+    suspect = any(span[0] <= character <= span[-1] for character in unusual for span in _RANGES)
+    return Counter(_in_text(text) if suspect else ())
 
 
 def places(value: Json, pointer: str) -> Iterator[tuple[str, str]]:

@@ -107,7 +107,7 @@ def left_out(old: Contract, new: Contract, silent: frozenset[str]) -> tuple[str,
             }
     if "transports" in found:
         found.discard("stdio transports")
-    return tuple(sorted(name.replace(".", " ", 1) for name in found if name))
+    return tuple(sorted(" ".join(dict.fromkeys(name.split("."))) for name in found if name))
 
 
 def _is_list(aspect: Aspect) -> bool:

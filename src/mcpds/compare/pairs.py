@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from mcpds.compare.finding import Finding
 from mcpds.compare.renames import Traits, match_renames
-from mcpds.contract import Field, Input, Part, Primitive
+from mcpds.contract import MALFORMED, Field, Input, Part, Primitive
 from mcpds.report import Subject
 from mcpds.values import Json, canonical, join
 
@@ -14,7 +14,11 @@ P = TypeVar("P", bound=Part)
 Q = TypeVar("Q", bound=Part)
 Named = TypeVar("Named", bound=Primitive | Input)
 
-DEPRECATION_KEYS = ("deprecated", "x-deprecated")
+DEPRECATION_KEYS = (
+    "deprecated",
+    "x-deprecated",
+    f"{MALFORMED}deprecated",
+)  # The last is a note in its place.
 
 
 class Pair(NamedTuple, Generic[P]):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z\d]+|\d+")
+_WORD = r"[vV]\d+|[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z\d]+|\d+"
 _FILLER = frozenset("a an and by for from in is it of on or that the this to tool with".split())  # noqa: SIM905
 # Names that start from different rows say that they do different things, however alike the rest is.
 _ACTIONS = {
@@ -45,13 +45,14 @@ class _Candidate(NamedTuple):
     likeness: float
     name_likeness: float
     name: str
+    shared_words: frozenset[str]
     lead: float = _CLEAR_LEAD
     """How far it must be ahead of a rival."""
 
 
 def words(text: str) -> list[str]:
     """The words of prose or of a name in any case style, in lower case."""
-    return [word.lower() for word in _WORD.findall(text)]
+    return [word.lower() for word in re.findall(_WORD, text)]
 
 
 def match_renames(removed: Mapping[str, Traits], added: Mapping[str, Traits]) -> dict[str, str]:
@@ -97,10 +98,11 @@ def _mutual_best(old: Mapping[str, _Profile], new: Mapping[str, _Profile]) -> di
     backward: defaultdict[str, list[_Candidate]] = defaultdict(list)
     for old_name, new_name in {*_near(old, new), *((o, n) for n, o in _near(new, old))}:
         likeness = _likeness(old[old_name], new[new_name])
-        forward[old_name].append(_Candidate(*likeness, new_name))
+        shared = old[old_name].name & new[new_name].name
+        forward[old_name].append(_Candidate(*likeness, new_name, shared))
         # One that grew may have taken in several, and a merge is no rename.
         grew = old[old_name].shape < new[new_name].shape
-        backward[new_name].append(_Candidate(*likeness, old_name, _CLEAR_LEAD * (2 if grew else 1)))
+        backward[new_name].append(_Candidate(*likeness, old_name, shared, _CLEAR_LEAD * (2 if grew else 1)))
     best = ((name, _winner(forward[name])) for name in sorted(forward))
     return {name: match for name, match in best if match is not None and _winner(backward[match]) == name}
 
@@ -152,5 +154,11 @@ def _winner(candidates: Collection[_Candidate]) -> str | None:
     """The best candidate, unless a rival comes close and the names do not settle it."""
     best = max(candidates)
     rivals = (c for c in candidates if c is not best and best.likeness - c.likeness < best.lead)
-    settled = all(best.name_likeness >= max(0.5, rival.name_likeness + _CLEAR_LEAD) for rival in rivals)
+    settled = all(
+        best.name_likeness >= 0.5
+        and (
+            rival.shared_words < best.shared_words or best.name_likeness - rival.name_likeness >= _CLEAR_LEAD
+        )
+        for rival in rivals
+    )
     return best.name if settled and best.likeness >= _ALIKE else None

@@ -36,6 +36,8 @@ def views(old: Contract, new: Contract) -> Iterator[View]:
     # What belongs only to a revision that came or went is added or removed with it.
     only_old = _only_elsewhere(old, {one for one, _ in compared}, new)
     only_new = _only_elsewhere(new, {other for _, other in compared}, old)
+    if not new.lists_revisions:  # It says nothing of the other revisions.
+        only_old = _keep(old, lambda _: False)
     yield View(only_old, only_new, (), is_whole=False)
 
 

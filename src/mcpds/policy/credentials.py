@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mcpds.compare.addresses import USER
 from mcpds.compare.renames import words
 
 MASK = "***"
@@ -25,7 +26,6 @@ _PLAIN_PARAMETERS = frozenset(
 
 # Patterns are compiled on first use: most runs meet no URL.
 _URL = r"(?<=://)[^\s\"'<>`]+"
-_USER = r"^[^/?#]*@|^[^/?#:@]*:(?!\d*(?:[/?#]|$)|\{)[^@]*@"  # The second allows a raw slash in the password.
 _PARAMETER = r"(?<=[?&#;])([^=&#?;]+)=([^&#]*[^&#).,;\]])"
 _PLACEHOLDER = r"(?:\w+ )?\$?\{[^{}]*\}|\$[A-Z_]+"
 _RANDOM = r"(?=.*\d.*\d)(?=.*[A-Za-z0-9]{12})(?=.*[A-Za-z])[\w+=.~-]{20,512}"
@@ -53,7 +53,7 @@ def mask_urls(text: str) -> str:
 
 
 def _mask_url(url: re.Match[str]) -> str:
-    return re.sub(_PARAMETER, _mask_parameter, re.sub(_USER, f"{MASK}@", url[0]))
+    return re.sub(_PARAMETER, _mask_parameter, re.sub(f"^(?:{USER})", f"{MASK}@", url[0]))
 
 
 def _mask_parameter(parameter: re.Match[str]) -> str:
@@ -65,7 +65,7 @@ def _mask_parameter(parameter: re.Match[str]) -> str:
 def in_endpoint(url: str) -> Iterator[tuple[str, str]]:
     """What may be a credential in an address that clients connect to, each with the text before it."""
     address = url.partition("://")[2] or url
-    if user := re.match(_USER, address):
+    if user := re.match(USER, address):
         name, _, password = user[0][:-1].partition(":")
         yield (f"{name}:", password) if password else ("://", name)
     for segment in re.split(r"[?#]", address)[0].split("/")[1:]:

@@ -12,8 +12,8 @@ from mcpds.policy.secrets import Secret, find_secrets
 from mcpds.report import Subject
 from mcpds.values import Json, canonical, split
 
-# A shorter secret is masked only as a whole word, and a still shorter one only in quotes or in its
-# own place: masking every `a` would ruin the text, and give the secret away besides.
+# A shorter secret, or a plain word, is masked only as a whole word, and a still shorter one only in quotes
+# or in its own place: masking every `a` would ruin the text, and give the secret away besides.
 _ANYWHERE = 8
 _AS_A_WORD = 3
 
@@ -92,11 +92,11 @@ def _spellings(text: str) -> set[str]:
 
 def _finder(text: str, secret: Secret) -> str:
     literal = re.escape(text)
-    if secret.certain and len(text) >= _ANYWHERE:
+    if secret.spreads and len(text) >= _ANYWHERE and not text.isalpha():
         return literal
     if secret.lead:
         return rf"(?<={re.escape(secret.lead)}){literal}(?!\w)"
-    if secret.certain and len(text) >= _AS_A_WORD:
+    if secret.spreads and len(text) >= _AS_A_WORD:
         return rf"(?<!\w){literal}(?!\w)"
     return rf"(?<=['\"`]){literal}(?=['\"`])"
 

@@ -1,7 +1,7 @@
 """Finding the secrets in the revisions of a document, whatever its format."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +14,7 @@ _MARKS = ('"writeOnly":true', '"format":"password"', '"isSecret":true')
 _SAME_VALUE = ("allOf", "anyOf", "oneOf", "items", "additionalProperties")
 _DISTRIBUTION = ("transports", "remotes", "auth", "packaging", "packages")
 _PRIMITIVES = ("tools", "prompts", "resources", "resourceTemplates")
+_WITH_SCHEMAS = frozenset({*_PRIMITIVES, "components", "$defs", "definitions"})
 
 
 class Secret(NamedTuple):
@@ -22,25 +23,34 @@ class Secret(NamedTuple):
     """The key that it is written under."""
     lead: str = ""
     """The text before it, where it is part of a longer string."""
-    certain: bool = True
-    """If not, as for any value of `env`, it is masked in its own place only."""
+    spreads: bool = True
+    """Whether it is also masked wherever else it turns up."""
 
 
 def find_secrets(documents: Sequence[Json]) -> Iterator[Secret]:
     """What one revision marks as secret is secret in the others too."""
-    documents = [document if isinstance(document, dict) else {"tools": document} for document in documents]
+    documents = list(map(_as_sections, documents))
     settings = [
         found
-        for document in documents
-        for found in _objects({key: part for key, part in document.items() if key not in _PRIMITIVES})
+        for each in documents
+        for key in each.keys() - _WITH_SCHEMAS
+        for found in _objects(each[key], key)
     ]
-    marked = {_name(key, node) for key, node in settings if node.get("isSecret") not in (None, False)}
+    marked = {_name(key, node).lower() for key, node in settings if node.get("isSecret") not in (None, False)}
     for key, node in settings:
         yield from _in_setting(key, node, marked)
+        yield from _in_map(key, node, marked)
         yield from _in_launch(node)
     rest = [{key: part for key, part in each.items() if key not in _DISTRIBUTION} for each in documents]
     if any(mark in text for text in map(canonical, rest) for mark in _MARKS):
         yield from _in_schemas(rest)
+
+
+def _as_sections(document: Json) -> dict[str, Json]:
+    """A capture may be a bare list of tools, or lie in a JSON-RPC envelope."""
+    if isinstance(document, dict) and "result" in document and "tools" not in document:
+        return document | {"result": None} | _as_sections(document["result"])
+    return document if isinstance(document, dict) else {"tools": document}
 
 
 def _objects(value: Json, key: str = "") -> Iterator[tuple[str, dict[str, Json]]]:
@@ -55,12 +65,11 @@ def _objects(value: Json, key: str = "") -> Iterator[tuple[str, dict[str, Json]]
             pending += ((key, item) for item in value)
 
 
-def _scalars(key: str, value: Json, *, certain: bool = True) -> Iterator[Secret]:
+def _scalars(key: str, value: Json) -> Iterator[Secret]:
     for _, node in _objects({key: value}):
         for name, held in node.items():
-            for item in held if isinstance(held, list) else [held]:
-                if type(item) in (str, int, float):
-                    yield Secret(item, name, certain=certain)
+            items = held if isinstance(held, list) else [held]
+            yield from (Secret(item, name) for item in items if type(item) in (str, int, float))
 
 
 def _values(node: dict[str, Json]) -> Iterator[Secret]:
@@ -68,27 +77,47 @@ def _values(node: dict[str, Json]) -> Iterator[Secret]:
         yield from _scalars(key, node.get(key))
 
 
+def _suspected(secrets: Iterable[Secret]) -> Iterator[Secret]:
+    """What only looks like a secret may be an ordinary word, such as the password `postgres`."""
+    return (
+        each._replace(spreads=len(text := str(each.value)) >= 8 and not text.isalpha()) for each in secrets
+    )
+
+
+def _in_place(secrets: Iterable[Secret]) -> Iterator[Secret]:
+    """Any header or variable may hold a credential, though most do not."""
+    return (each._replace(spreads=credentials.looks_random(str(each.value))) for each in secrets)
+
+
 def _name(key: str, node: dict[str, Json]) -> str:
-    return str(node.get("name") or node.get("valueHint") or key).lower()
+    return str(node.get("name") or node.get("valueHint") or key)
 
 
 def _in_setting(key: str, node: dict[str, Json], marked: set[str]) -> Iterator[Secret]:
-    """In a header, variable or package argument, or in a map of them."""
-    name = str(node.get("name") or node.get("valueHint") or key)
-    if _name(key, node) in marked or credentials.is_credential_name(name):
-        yield from _values(node)
-        for _, part in _objects(node.get("variables")):
-            yield from _values(part)
+    """In a header, variable or package argument."""
+    if node.keys().isdisjoint((*_VALUE_KEYS, "variables")):
+        return
+    name = _name(key, node)
+    parts = [node, *(part for _, part in _objects(node.get("variables")))]
+    if name.lower() in marked:
+        yield from (secret for part in parts for secret in _values(part))
+    elif credentials.is_credential_name(name) and not node.keys() & {"choices", "enum"}:
+        yield from _suspected(secret for part in parts for secret in _values(part))
     elif key == "headers":
-        yield from _scalars("value", node.get("value"), certain=False)
+        yield from _in_place(_scalars("value", node.get("value")))
     for held in (node.get("value"), node.get("default")):
         if isinstance(held, str):
-            yield from (Secret(text, lead=lead) for lead, text in credentials.in_arguments([name, held]))
-    if key == "env" or (key == "headers" and "name" not in node):
-        for variable, held in node.items():
-            if not isinstance(held, dict | list) and node.get("type") != "env":
-                certain = variable.lower() in marked or credentials.is_credential_name(variable)
-                yield from _scalars(variable, held, certain=certain or credentials.looks_random(str(held)))
+            found = credentials.in_arguments([name, held])
+            yield from _suspected(Secret(text, lead=lead) for lead, text in found)
+
+
+def _in_map(key: str, node: dict[str, Json], marked: set[str]) -> Iterator[Secret]:
+    """In `env` or `headers`, written as a map from names to values."""
+    if (key == "env" and node.get("type") != "env") or (key == "headers" and "name" not in node):
+        for name, held in node.items():
+            if not isinstance(held, dict | list):
+                named = name.lower() in marked or credentials.is_credential_name(name)
+                yield from (_suspected if named else _in_place)(_scalars(name, held))
 
 
 def _in_launch(node: dict[str, Json]) -> Iterator[Secret]:
@@ -96,20 +125,19 @@ def _in_launch(node: dict[str, Json]) -> Iterator[Secret]:
     found: list[tuple[str, str]] = []
     if isinstance(node.get("url"), str) and "type" in node:
         found += credentials.in_endpoint(node["url"])
-    if isinstance(node.get("args"), list) or "command" in node:
-        arguments = node["args"] if isinstance(node.get("args"), list) else []
-        found += credentials.in_arguments([str(word) for word in (node.get("command", ""), *arguments)])
-    yield from (Secret(text, "args", lead) for lead, text in found)
+    if "args" in node or "command" in node:
+        found += credentials.in_arguments([str(word) for word in (node.get("command"), *_list(node, "args"))])
+    yield from _suspected(Secret(text, "args", lead) for lead, text in found)
     for key in ("runtimeArguments", "packageArguments"):
-        listed = (
-            [item for item in node[key] if isinstance(item, dict)] if isinstance(node.get(key), list) else []
-        )
-        for flag, argument in pairwise(listed):
-            written = flag.get("value") or flag.get("name")
-            if "name" not in argument and credentials.takes_credential(
-                str(written), str(argument.get("value"))
-            ):
-                yield from _values(argument)
+        for flag, argument in pairwise(item for item in _list(node, key) if isinstance(item, dict)):
+            written = str(flag.get("value") or flag.get("name"))
+            if "name" not in argument and credentials.takes_credential(written, str(argument.get("value"))):
+                yield from _suspected(_values(argument))
+
+
+def _list(node: dict[str, Json], key: str) -> list[Json]:
+    held = node.get(key)
+    return held if isinstance(held, list) else []
 
 
 def _in_schemas(documents: Sequence[dict[str, Json]]) -> Iterator[Secret]:
