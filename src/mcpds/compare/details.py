@@ -142,8 +142,8 @@ def _explain(field: str, old: list[Json], new: list[Json]) -> str:
 
     from deepdiff import DeepDiff
 
-    samples = (_clipped(items[:_ENTRIES_EXPLAINED], 2 * _LEVELS_NAMED) for items in (old, new))
-    difference: Mapping[str, Json] = DeepDiff(*samples, view="tree", threshold_to_diff_deeper=0)
+    one, other = (_clipped(items[:_ENTRIES_EXPLAINED], 2 * _LEVELS_NAMED) for items in (old, new))
+    difference: Mapping[str, Json] = DeepDiff(one, other, view="tree", threshold_to_diff_deeper=0)
     places = sorted(
         {
             f"{_place(level.path(output_format='list'))} {_verb(kind)}"
