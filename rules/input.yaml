@@ -85,7 +85,7 @@ input-default-changed:
   message: "{place}: default changed from {old:value} to {new:value}"
   why: Calls that leave the argument out now do something else.
   instead: Keep the default, and let callers ask for the new behaviour.
-  client: Send {old:value} as {place} to keep the old behaviour.
+  client: To keep the old behaviour, pass the old default as {place}.
   mirror: input-default-changed
   example:
     at: input
@@ -128,6 +128,54 @@ input-type-changed:
     at: input
     before: {type: object, properties: {id: {type: string}}}
     after: {type: object, properties: {id: {type: integer}}}
+
+input-type-imposed:
+  class: breaking
+  section: changed
+  message: "{place}: type now limited to {new}"
+  why: Any value was accepted here, and calls that pass another type are now refused.
+  instead: Name the preferred type in the description, and keep accepting others.
+  client: Send {place} as {new}.
+  mirror: input-type-lifted
+  example:
+    at: input
+    before: {type: object, properties: {cursor: {}}}
+    after: {type: object, properties: {cursor: {type: string}}}
+
+input-type-lifted:
+  class: additive
+  section: changed
+  message: "{place}: type no longer limited to {old}"
+  why: The old type is still accepted, and so is any other.
+  mirror: input-type-imposed
+  example:
+    at: input
+    before: {type: object, properties: {cursor: {type: string}}}
+    after: {type: object, properties: {cursor: {}}}
+
+input-forbidden:
+  class: breaking
+  section: changed
+  message: "{place}: no longer allowed"
+  why: No value is accepted at this place any more.
+  instead: Keep accepting the value, and ignore it in the server.
+  client: Stop sending {place}.
+  mirror: input-permitted
+  example:
+    at: input
+    before: {type: object, properties: {point: {prefixItems: [{type: number}]}}}
+    after: {type: object, properties: {point: {prefixItems: [{type: number}], items: false}}}
+
+input-permitted:
+  class: additive
+  section: changed
+  message: "{place}: now allowed"
+  why: Callers may now send a value where none was accepted.
+  mirror: input-forbidden
+  example:
+    at: input
+    before: {type: object, properties: {point: {prefixItems: [{type: number}], items: false}}}
+    after: {type: object, properties: {point: {prefixItems: [{type: number}]}}}
 
 input-null-refused:
   class: breaking
@@ -220,7 +268,7 @@ input-bound-tightened:
   message: "{place}: {bound} {how}"
   why: Calls with a value between the old bound and the new one are refused.
   instead: Keep the old bound in the schema, and clamp the value in the server.
-  client: Keep {place} within its new {bound}.
+  client: "Keep {place} within the new limit: {bound} {how}."
   mirror: input-bound-loosened
   example:
     at: input

@@ -127,6 +127,54 @@ output-type-changed:
     before: {type: object, properties: {id: {type: string}}}
     after: {type: object, properties: {id: {type: integer}}}
 
+output-type-lifted:
+  class: breaking
+  section: changed
+  message: "{place}: type no longer limited to {old}"
+  why: Clients were promised a type, and can now get any value.
+  instead: Keep the type, and put other values in a new field.
+  client: Handle any value in {place}.
+  mirror: output-type-imposed
+  example:
+    at: output
+    before: {type: object, properties: {cursor: {type: string}}}
+    after: {type: object, properties: {cursor: {}}}
+
+output-type-imposed:
+  class: additive
+  section: changed
+  message: "{place}: type now limited to {new}"
+  why: Clients are promised a type where they had to expect anything.
+  mirror: output-type-lifted
+  example:
+    at: output
+    before: {type: object, properties: {cursor: {}}}
+    after: {type: object, properties: {cursor: {type: string}}}
+
+output-permitted:
+  class: breaking
+  section: changed
+  message: "{place}: now allowed"
+  why: Results can have a value where clients were promised none.
+  instead: Put the value in a new field of an open object.
+  client: Handle {place}.
+  mirror: output-forbidden
+  example:
+    at: output
+    before: {type: object, properties: {point: {prefixItems: [{type: number}], items: false}}}
+    after: {type: object, properties: {point: {prefixItems: [{type: number}]}}}
+
+output-forbidden:
+  class: additive
+  section: changed
+  message: "{place}: no longer allowed"
+  why: Clients are promised that no value comes at this place.
+  mirror: output-permitted
+  example:
+    at: output
+    before: {type: object, properties: {point: {prefixItems: [{type: number}]}}}
+    after: {type: object, properties: {point: {prefixItems: [{type: number}], items: false}}}
+
 output-null-allowed:
   class: breaking
   section: changed
@@ -221,7 +269,7 @@ output-bound-loosened:
   message: "{place}: {bound} {how}"
   why: Results can lie outside the range that clients were promised.
   instead: Keep results within the old bound, by paging if need be.
-  client: Handle {place} beyond its old {bound}.
+  client: "Handle {place} beyond the old limit: {bound} {how}."
   mirror: output-bound-tightened
   example:
     at: output

@@ -163,3 +163,20 @@ def test_what_cannot_be_read_is_unproven_when_it_changes(old, new):
     (found,) = findings(holding(old), holding(new))
     assert is_unproven(found)
     assert rule(found.rule).change_class == "breaking"
+
+
+def test_an_edit_that_another_variant_makes_up_for_is_no_break_beside_a_real_one():
+    old = shaped(n={"anyOf": [INTEGER | {"maximum": 9}, {"type": "number"}]})
+    new = shaped(["team"], n={"anyOf": [INTEGER | {"maximum": 5}, {"type": "number"}]}, team=STRING)
+    assert told(old, new) == ["new required argument team"]
+
+
+def test_a_witness_has_no_part_that_it_can_do_without():
+    def closed(*names):
+        return shaped(**dict.fromkeys(names, STRING)) | {"additionalProperties": False}
+
+    old, new = (
+        shaped(rows={"items": closed("a", "b")}),
+        shaped(rows={"items": {"anyOf": [closed("a"), closed("b")]}}),
+    )
+    assert [f.witness.value for f in checked_findings(old, new)] == [{"rows": [{"a": "a", "b": "a"}]}]

@@ -1,11 +1,11 @@
 """Decides what an edit does to the whole schema: a witness shows a break, and only a proof dismisses one."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from mcpds.compare.schema import routes
-from mcpds.compare.schema.prove import covers, rules_out
+from mcpds.compare.schema.prove import Prover
 from mcpds.compare.schema.site import Edit, Site
 from mcpds.compare.schema.view import View
 from mcpds.compare.schema.walk import Walk
@@ -29,11 +29,11 @@ class Decider:
     """Callers send inputs, so those break by narrowing. Outputs break by widening."""
 
     def __init__(self, walk: Walk, examples: Sequence[Json], guard: Guard) -> None:
-        self._walk, self._guard = walk, guard
+        self._walk, self._prover = walk, Prover(guard)
         self._narrowing_breaks = walk.root.side == "input"
         sender, receiver = _directed(walk.root, self._narrowing_breaks)
-        self._witnesses = Witnesses(sender.node, receiver.node, examples, guard)
-        self._covered: dict[tuple[Site, bool], bool | None] = {}
+        self._witnesses = Witnesses(sender.node, receiver.node, examples, guard, self._prover)
+        self._covered: dict[tuple[Site, bool, bool], bool | None] = {}
 
     def decide(self, edit: Edit) -> Decision | None:
         """None if the edit has no effect."""
@@ -48,7 +48,7 @@ class Decider:
                 return decision
         if not self._is_possible(site, harmless, not narrowing):
             return None
-        if any(s.is_entangled for s in site.outward()) and self._is_undone(site, harmless, not narrowing):
+        if _may_be_undone(site) and self._is_undone(site, harmless, not narrowing):
             return None
         return Decision(harmless_name, is_breaking=False)
 
@@ -68,9 +68,12 @@ class Decider:
         return whole, sum(1 for _ in site.outward())
 
     def _is_possible(self, site: Site, goal: Node, narrowing: bool) -> bool:
-        return goal is not FALSE and not rules_out(_directed(site, narrowing)[0], goal, self._guard)
+        return goal is not FALSE and not self._prover.rules_out(_directed(site, narrowing)[0], goal)
 
     def _break(self, site: Site, goal: Node, name: str) -> Decision | None:
+        # Asked first, since a value that another edit refuses would pass for a witness of this one.
+        if _may_be_undone(site) and self._is_undone(site, goal, self._narrowing_breaks, only_if_small=True):
+            return None
         whole, depth = self._aim(site, goal)
         if witness := self._witnesses.at_first_sight(whole, depth):
             return Decision(name, True, witness)
@@ -80,7 +83,9 @@ class Decider:
         witness = self._witnesses.by_search(whole, depth)
         return Decision(name, True, witness, is_proven=bool(witness) or is_undone is False)
 
-    def _is_undone(self, site: Site, goal: Node, narrowing: bool) -> bool | None:
+    def _is_undone(
+        self, site: Site, goal: Node, narrowing: bool, *, only_if_small: bool = False
+    ) -> bool | None:
         """Whether the receiver accepts, in some other way, all the sender's values that meet the goal.
 
         It is enough to prove that at a site which all of them pass through. The nearest is the smallest.
@@ -93,14 +98,12 @@ class Decider:
         answer = None
         for context in dict.fromkeys([*worth_asking, self._walk.root]):
             sender, receiver = _directed(context, narrowing)
-            rewrite = self._rewrites.get(context, TRUE) if narrowing else TRUE
-            if (context, narrowing) not in self._covered:
-                self._covered[context, narrowing] = covers(
-                    receiver.node, all_of(sender.node, rewrite), self._guard
-                )
-            answer = self._covered[context, narrowing] or covers(
-                receiver.node, all_of(sender.node, rewrite, goals[context]), self._guard
-            )
+            sent = all_of(sender.node, self._rewrites.get(context, TRUE) if narrowing else TRUE)
+            covers = partial(self._prover.covers, receiver.node, only_if_small=only_if_small)
+            key = context, narrowing, only_if_small
+            if key not in self._covered:
+                self._covered[key] = covers(sent)
+            answer = self._covered[key] or covers(all_of(sent, goals[context]))
             if answer:
                 break
         return answer
@@ -113,3 +116,7 @@ class Decider:
 def _directed(site: Site, narrowing: bool) -> tuple[View, View]:
     """The revision that has the values in question, and the one that may refuse them."""
     return (site.old, site.new) if narrowing else (site.new, site.old)
+
+
+def _may_be_undone(site: Site) -> bool:
+    return any(around.is_entangled for around in site.outward())

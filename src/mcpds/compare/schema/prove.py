@@ -1,7 +1,9 @@
 """Containment proofs. Only this module touches the library's prover."""
 
 import json
+from collections.abc import Callable
 from functools import lru_cache
+from typing import TypeVar
 
 from jsonschema_rs import CanonicalSchema, Draft202012, canonicalize
 from jsonschema_rs.canonical import Containment
@@ -14,39 +16,60 @@ from mcpds.schemas.node import FALSE, Node, all_of
 from mcpds.schemas.plain import Plain, plain
 from mcpds.values import Json
 
+T = TypeVar("T")
+
 MAX_WORK_IN_PROCESS = 2000
 """Subschemas times combinations of branches. A larger question goes to a child process."""
 
 _SURELY_SMALL = 400  # Characters: too few to spell anything that needs weighing.
+_CHARACTERS_PER_SCHEMA = 5_000_000
+_NO_TIME = Guard(seconds=0)
+_NOTHING = plain(FALSE)
 _SHALLOW = ("type", "pattern", "format", "uniqueItems", *sorted(LIMITS), *sorted(COUNTS))
 
 
-def covers(receiver: Node, sender: Node, guard: Guard) -> bool | None:
-    """Whether the receiver accepts all that the sender does. None if there is no proof either way."""
-    wide, narrow = plain(receiver), plain(sender)
-    if not (wide.is_whole and narrow.is_whole):
-        return None
-    if wide.text == narrow.text:
-        return True
-    return guard.call(_covers, wide.text, narrow.text, is_small=_is_small(wide) and _is_small(narrow))
+class Prover:
+    """Answers the questions about one pair of schemas, within an allowance for them all."""
+
+    def __init__(self, guard: Guard) -> None:
+        self._guard, self._characters = guard, _CHARACTERS_PER_SCHEMA
+
+    def covers(self, receiver: Node, sender: Node, *, only_if_small: bool = False) -> bool | None:
+        """Whether the receiver accepts all that the sender does. None if there is no proof either way."""
+        question = self._question(receiver, sender)
+        if question is None or not all(schema.is_whole for schema in question):
+            return None
+        if question[0].text == question[1].text:
+            return True
+        return _ask(_covers, question, _NO_TIME if only_if_small else self._guard)
+
+    def difference(self, receiver: Node, sender: Node) -> Json:
+        """A schema of the values that only the sender accepts, or None."""
+        question = self._question(receiver, sender)
+        return question and _ask(_difference, question, self._guard)
+
+    def rules_out(self, view: View, goal: Node) -> bool:
+        """Whether a view's own keywords leave no value that meets the goal. Subschemas are left out, which
+        can only allow more, so that the question stays tiny and is often one that was asked before."""
+        question = all_of(*(node.only(*_SHALLOW) for node in view.nodes), goal)
+        if view.choices is None:
+            values = plain(question)
+            return values.is_whole and _ask(_covers, (_NOTHING, values), _NO_TIME) is True
+        judge = Judge(question, self._guard)
+        listed = View((goal,)).choices
+        keys = view.choices if listed is None else listed.keys() & view.choices.keys()
+        return all(judge.accepts(view.choices[key].value) is False for key in keys)
+
+    def _question(self, receiver: Node, sender: Node) -> tuple[Plain, Plain] | None:
+        if self._characters <= 0:
+            return None
+        question = plain(receiver), plain(sender)
+        self._characters -= sum(len(schema.text) for schema in question)
+        return question
 
 
-def difference(receiver: Node, sender: Node, guard: Guard) -> Json:
-    """A schema of the values that only the sender accepts, or None."""
-    wide, narrow = plain(receiver), plain(sender)
-    return guard.call(_difference, wide.text, narrow.text, is_small=_is_small(wide) and _is_small(narrow))
-
-
-def rules_out(view: View, goal: Node, guard: Guard) -> bool:
-    """Whether a view's own keywords leave no value that meets the goal. Subschemas are left out, which
-    can only allow more, so that the question stays tiny and is often one that was asked before."""
-    question = all_of(*(node.only(*_SHALLOW) for node in view.nodes), goal)
-    if view.choices is None:
-        return covers(FALSE, question, Guard(seconds=0)) is True
-    judge = Judge(question, guard)
-    listed = View((goal,)).choices
-    keys = view.choices if listed is None else listed.keys() & view.choices.keys()
-    return all(judge.accepts(view.choices[key].value) is False for key in keys)
+def _ask(function: Callable[[str, str], T], question: tuple[Plain, Plain], guard: Guard) -> T | None:
+    return guard.call(function, *(schema.text for schema in question), is_small=all(map(_is_small, question)))
 
 
 def _is_small(schema: Plain) -> bool:

@@ -41,7 +41,14 @@ def edits(site: Site, shared: frozenset[str]) -> Iterator[Edit]:
 def type_edits(site: Site, old: frozenset[str], new: frozenset[str]) -> Iterator[Edit]:
     if old == new:
         return
-    names = ("null-refused", "null-allowed") if old ^ new == {"null"} else ("type-narrowed", "type-widened")
+    if not old or not new:
+        names = "forbidden", "permitted"
+    elif old ^ new == {"null"}:
+        names = "null-refused", "null-allowed"
+    elif ALL_TYPES in (old, new):
+        names = "type-imposed", "type-lifted"
+    else:
+        names = "type-narrowed", "type-widened"
     facts = {"old": type_names(old), "new": type_names(new)}
     fields = _type_field(site.old), _type_field(site.new)
     yield Edit(site, names, of_type(old - new), of_type(new - old), *fields, facts, both="type-changed")
@@ -53,10 +60,8 @@ def _type_field(view: View) -> Field[Json]:
 
 
 def type_names(types: frozenset[str]) -> str:
-    if types == ALL_TYPES:
-        return "anything"
     shown = types - {"integer"} if "number" in types else types
-    return " or ".join(name for name in _TYPE_ORDER if name in shown) or "nothing"
+    return " or ".join(name for name in _TYPE_ORDER if name in shown)
 
 
 def _choice_edits(site: Site, old: dict[str, Field[Json]], new: dict[str, Field[Json]]) -> Iterator[Edit]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
-from mcpds.compare.schema.prove import difference
+from mcpds.compare.schema.prove import Prover
 from mcpds.compare.schema.samples import ExhaustedError, Sampler
 from mcpds.contract import Schema
 from mcpds.schemas.graph import read
@@ -17,15 +17,18 @@ from mcpds.values import Json
 _STEPS_PER_SEARCH = 30_000
 _STEPS_PER_SCHEMA = 400_000
 _TRIES = 12
+_TRIMS = 40
 _DEPTH_BEYOND_THE_EDIT = 16
 
 
 class Witnesses:
     """Each method gives a list of one witness, or of none: null could be a witness itself."""
 
-    def __init__(self, sender: Node, receiver: Node, examples: Sequence[Json], guard: Guard) -> None:
+    def __init__(
+        self, sender: Node, receiver: Node, examples: Sequence[Json], guard: Guard, prover: Prover
+    ) -> None:
         self._sender, self._receiver, self._examples, self._guard = sender, receiver, examples, guard
-        self._steps = _STEPS_PER_SCHEMA
+        self._prover, self._steps = prover, _STEPS_PER_SCHEMA
 
     def at_first_sight(self, goal: Node, depth: int) -> list[Json]:
         """One of the spec's own examples that meets the goal, or else one of the plainest values that do."""
@@ -36,11 +39,19 @@ class Witnesses:
 
     def by_search(self, goal: Node, depth: int) -> list[Json]:
         """For when the plainest values slip through the receiver by another way."""
-        remainder = difference(self._receiver, all_of(self._sender, goal), self._guard)
+        remainder = self._prover.difference(self._receiver, all_of(self._sender, goal))
         found = (
             [] if remainder is None else self._search(depth, read(Schema(remainder, "")), goal, self._sender)
         )
-        return found or self._search(depth, goal, self._sender, negation(self._receiver))
+        found = found or self._search(depth, goal, self._sender, negation(self._receiver))
+        return [self._trimmed(value, Judge(goal, self._guard)) for value in found]
+
+    def _trimmed(self, value: Json, goal: Judge) -> Json:
+        """Such a search aims at several things at once, and may meet each with a part of its own."""
+        for smaller in islice(_with_a_part_less(value), _TRIMS):
+            if self._breaks(smaller) and goal.accepts(smaller):
+                return self._trimmed(smaller, goal)
+        return value
 
     def _search(self, depth: int, *nodes: Node) -> list[Json]:
         allowance = min(_STEPS_PER_SEARCH, self._steps)
@@ -59,3 +70,13 @@ class Witnesses:
     @cached_property
     def _judges(self) -> tuple[Judge, Judge]:
         return Judge(self._sender, self._guard), Judge(self._receiver, self._guard)
+
+
+def _with_a_part_less(value: Json) -> Iterator[Json]:
+    if isinstance(value, dict):
+        yield from ({k: v for k, v in value.items() if k != key} for key in value)
+        yield from (value | {key: less} for key in value for less in _with_a_part_less(value[key]))
+    elif isinstance(value, list):
+        yield from (value[:n] + value[n + 1 :] for n in range(len(value)))
+        for n, item in enumerate(value):
+            yield from ([*value[:n], less, *value[n + 1 :]] for less in _with_a_part_less(item))
