@@ -1,5 +1,6 @@
 """The checkout's own virtual environment, made on first use. Needs nothing but Python."""
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -25,4 +26,6 @@ def prepare(extra: str = "") -> None:
     install = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*install, "--editable", target]):
         sys.exit("pip could not install mcpds; its message is above.")
+    # An editable install is not compiled, and Python may be told not to keep bytecode.
+    compileall.compile_dir(ROOT / "src", quiet=1)
     stamp.touch()
