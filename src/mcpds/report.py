@@ -145,6 +145,8 @@ class SpecReport(NamedTuple):
     notes: tuple[str, ...] = ()
     impact: Impact | None = None
     gate_failures: tuple[GateFailure, ...] = ()
+    failing_ids: frozenset[str] = frozenset()
+    """The changes that `diff` or `check` fails on."""
 
     @property
     def verdict(self) -> Verdict | None:

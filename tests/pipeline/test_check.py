@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+import mcpds
 from support.gate import (
     LEND,
     RETURN,
@@ -308,3 +309,23 @@ def test_a_commit_hook_judges_what_is_being_committed(repo):
     repo.git("add", "mcp.yaml")
     repo.write("notes.txt", "More")
     repo.git("commit", "--message", "Only the notes", "notes.txt")
+
+
+@pytest.mark.parametrize(
+    ("command", "fail_on", "failing"),
+    [
+        (mcpds.diff, "breaking", {"lend"}),
+        (mcpds.diff, "additive", {"lend", "give_back"}),
+        (mcpds.diff, "never,model-facing", {"search"}),
+        (mcpds.diff, "never", set()),
+        (mcpds.check, "breaking", set()),
+        (mcpds.check, "model-facing", {"search"}),
+    ],
+)
+def test_a_report_says_which_changes_it_fails_on(folder, command, fail_on, failing):
+    folder.write("old.json", library())
+    folder.write("new.json", library("2.0.0", [SEARCH | {"description": "New."}, RETURN]))
+    report = command("old.json", "new.json", fail_on=fail_on, cwd=folder.path)
+    (spec,) = report.specs
+    assert {change.subject.name for change in spec.changes if change.id in spec.failing_ids} == failing
+    assert report.exit_code == bool(failing)

@@ -42,7 +42,7 @@ def check(
     notes = [*_settings_notes(comparison, reports), *comparison.notes]
     if failed:
         notes += _failure_notes(comparison, failed)
-    return conclude("check", reports, notes, failed=bool(failed))
+    return conclude("check", reports, notes)
 
 
 def _judge(comparison: Comparison, outcome: Outcome) -> SpecReport:
@@ -116,7 +116,7 @@ def _failure_notes(comparison: Comparison, failed: Sequence[SpecReport]) -> Iter
     """Where the gate may have failed only for what it was not shown."""
     new = comparison.span.new.home
     if isinstance(new, GitTree):
-        failing = {each for spec in failed for failure in spec.gate_failures for each in failure.change_ids}
+        failing = {each for spec in failed for each in spec.failing_ids}
         with suppress(McpdsError):
             on_disk = set(config_at(WorkingTree(new.repo.root)).waivers) - set(comparison.new_config.waivers)
             if ids := sorted(failing.intersection(waiver.id for waiver in on_disk)):

@@ -231,8 +231,7 @@ class Comparison:
         )
 
 
-def conclude(
-    command: Literal["diff", "check"], specs: Sequence[SpecReport], notes: Iterable[str], *, failed: bool
-) -> Report:
+def conclude(command: Literal["diff", "check"], specs: Sequence[SpecReport], notes: Iterable[str]) -> Report:
+    failed = any(spec.failing_ids or spec.gate_failures for spec in specs)
     report = Report(command, tuple(specs), 1 if failed else 0, tuple(notes))
     return report._replace(exit_code=2) if report.verdict is None else report

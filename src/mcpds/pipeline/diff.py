@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from mcpds.pipeline.comparison import Comparison, Request, StrPath, conclude
-from mcpds.report import Progress, Report
+from mcpds.policy.config import FailOn
+from mcpds.report import Progress, Report, SpecReport
 
 
 def diff(
@@ -22,8 +23,11 @@ def diff(
     comparison = Comparison(
         Request(revisions, specs, staged, False, fail_on, calls, cwd, progress), is_gate=False
     )
-    reports = [outcome.report for outcome in comparison.outcomes()]
-    failing = comparison.fail_on
-    unwaived = (change for report in reports for change in report.changes if not change.waiver)
-    failed = any(failing.by_class(change) or failing.by_flag(change) for change in unwaived)
-    return conclude("diff", reports, comparison.notes, failed=failed)
+    reports = [_with_failing(outcome.report, comparison.fail_on) for outcome in comparison.outcomes()]
+    return conclude("diff", reports, comparison.notes)
+
+
+def _with_failing(report: SpecReport, fail_on: FailOn) -> SpecReport:
+    unwaived = (change for change in report.changes if not change.waiver)
+    ids = frozenset(change.id for change in unwaived if fail_on.by_class(change) or fail_on.by_flag(change))
+    return report._replace(failing_ids=ids)

@@ -42,7 +42,8 @@ class Gate(NamedTuple):
         else:
             failures += self._uncovered(changes, spec.path)
             failures += [_lowered(version, since, spec.path)] if went_down else []
-        return spec._replace(changes=changes, gate_failures=tuple(failures))
+        failing = frozenset(each for failure in failures for each in failure.change_ids)
+        return spec._replace(changes=changes, gate_failures=tuple(failures), failing_ids=failing)
 
     def _went_down(self, advice: VersionAdvice) -> bool:
         is_gated = self.fail_on.mildest is not None and not self.observed

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mcpds.render.words import word_diff
-from mcpds.report import WORST_FIRST, Change, Diagnostic, Location, Report, SpecReport, Verdict, Waiver
+from mcpds.report import WORST_FIRST, Change, Diagnostic, Location, Report, SpecReport, Waiver
 
 _DEFINITION = re.compile(r"/(?:\$defs|definitions)/.*|^/(?:components|x-[^/]*)/.*")
 
@@ -98,20 +98,8 @@ def added_waivers(spec: SpecReport) -> list[tuple[Change, Waiver]]:
     return [(change, change.waiver) for change in spec.changes if change.waiver and change.waiver.added]
 
 
-def blocking_ids(report: Report, spec: SpecReport) -> set[str]:
-    """The changes that the command fails on: those that the gate names or, in a failed diff, the worst."""
-    if report.command == "check" or report.exit_code == 0:
-        return {change_id for failure in spec.gate_failures for change_id in failure.change_ids}
-    worst = (
-        min(map(_worst_unwaived, report.specs), key=WORST_FIRST.index)
-        if report.exit_code == 1
-        else "breaking"
-    )
-    return {change.id for change in spec.changes if change.change_class == worst and not change.waiver}
-
-
-def _worst_unwaived(spec: SpecReport) -> Verdict:
-    return next((change.change_class for change in spec.changes if not change.waiver), "none")
+def blocking_ids(_report: Report, spec: SpecReport) -> frozenset[str]:
+    return spec.failing_ids
 
 
 def place(spec: SpecReport, change: Change) -> Place:
