@@ -43,10 +43,23 @@ def main() -> None:
 
 
 def _run() -> None:
-    from mcpds.cli.app import run
-
-    named = [name for name in COMMANDS if sys.argv[1:2] == [name]]
+    command, *arguments = sys.argv[1:] or [""]
     try:
-        run(named or COMMANDS)
+        if command in ("diff", "check") and not any(word.startswith("-") for word in arguments):
+            _run_without_options(command, arguments)
+        else:
+            from mcpds.cli.app import run
+
+            run([command] if command in COMMANDS else COMMANDS)
     finally:
         sys.stdout.flush()
+
+
+def _run_without_options(command: str, revisions: list[str]) -> None:
+    """The commonest runs have nothing to parse, and importing typer would be a quarter of their time."""
+    import mcpds
+    from mcpds.cli import output
+
+    with output.progress() as progress:
+        report = getattr(mcpds, command)(*revisions, progress=progress)
+    output.emit(report, "text")

@@ -6,8 +6,6 @@ from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import NoReturn
 
-import typer
-
 from mcpds.render import render
 from mcpds.report import Progress, Report
 
@@ -22,7 +20,7 @@ def emit(report: Report, format: str, verbose: bool = False) -> NoReturn:
         show(report, verbose)
     else:
         sys.stdout.write(render(report, format, verbose=verbose))
-    raise typer.Exit(report.exit_code)
+    sys.exit(report.exit_code)
 
 
 @contextmanager
