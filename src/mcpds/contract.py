@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeAlias, TypeVar, dataclass_transform
 
 from mcpds.values import Json
 
@@ -68,7 +68,13 @@ Aspect: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass_transform(kw_only_default=True, eq_default=False, frozen_default=True)
+def _part(cls: type[T]) -> type[T]:
+    """A frozen dataclass without the generated methods, which cost a tenth of a run to compile and call."""
+    return dataclass(frozen=True, init=False, repr=False, eq=False)(cls)
+
+
+@_part
 class Part:
     pointer: str
     raw: Json
@@ -78,8 +84,13 @@ class Part:
     `description`, `icons`, `examples`, `meta` (also for `_meta`), `x-*` and unknown keys. Leftovers
     of a nested object have dotted keys, as in `annotations.title`."""
 
+    if not TYPE_CHECKING:  # A type checker derives each class's signature from its fields.
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+        def __init__(self, **fields: object) -> None:
+            object.__setattr__(self, "__dict__", fields)
+
+
+@_part
 class Input(Part):
     """Something a user fills in: a header, variable, package or prompt argument, or template parameter."""
 
@@ -96,7 +107,7 @@ class Input(Part):
     variables: tuple["Input", ...]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@_part
 class Primitive(Part):
     """What tools, resources, resource templates and prompts have in common."""
 
@@ -109,7 +120,7 @@ class Primitive(Part):
     """Client capabilities needed, by dotted path."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@_part
 class Tool(Primitive):
     input_schema: Schema | None
     output_schema: Schema | None
@@ -119,25 +130,25 @@ class Tool(Primitive):
     examples: tuple[Example, ...]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@_part
 class Resource(Primitive):
     uri: Field[str]
     media_type: Field[str | None]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@_part
 class ResourceTemplate(Resource):
     """Its `uri` is an RFC 6570 template."""
 
     parameters: tuple[Input, ...]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@_part
 class Prompt(Primitive):
     arguments: tuple[Input, ...]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@_part
 class Transport(Part):
     type: Field[str]
     url: Field[str | None]
@@ -154,7 +165,7 @@ class Transport(Part):
     """None inherits from the contract."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@_part
 class Scheme(Part):
     """A way to authenticate. Anonymous access is not a scheme: see Security."""
 
@@ -168,7 +179,7 @@ class Scheme(Part):
     variables: tuple[Input, ...]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@_part
 class Package(Part):
     registry: str
     identifier: Field[str]
@@ -188,7 +199,7 @@ class Capability(NamedTuple):
     scope: Scope
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@_part
 class Contract(Part):
     """Its `raw` is the whole document; its `details` hold the server's and the root's leftovers."""
 

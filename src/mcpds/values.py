@@ -1,8 +1,10 @@
 """JSON values: equality as JSON Schema defines it, and JSON Pointers."""
 
 import json
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
+from jsonschema_rs import Draft202012Validator
 from jsonschema_rs.canonical.json import to_string
 
 Json: TypeAlias = Any
@@ -26,14 +28,24 @@ def same(one: Json, other: Json) -> bool:
     return one is other or (one == other and canonical(one) == canonical(other))
 
 
+def lacks_keys(*keys: str) -> Callable[[Json], bool]:
+    """A test that a value has none of the keys, at any depth. It runs in Rust, and copies nothing."""
+    inside = {"$ref": "#"}
+    schema = {"properties": dict.fromkeys(keys, False), "additionalProperties": inside, "items": inside}
+    return Draft202012Validator(schema, offline=True).is_valid
+
+
 def join(pointer: str, *steps: str | int) -> str:
     for step in steps:
-        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
+        if isinstance(step, str) and ("/" in step or "~" in step):
+            step = step.replace("~", "~0").replace("/", "~1")
+        pointer = f"{pointer}/{step}"
     return pointer
 
 
 def split(pointer: str) -> list[str]:
-    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+    steps = pointer.split("/")[1:]
+    return [step.replace("~1", "/").replace("~0", "~") for step in steps] if "~" in pointer else steps
 
 
 def lookup(value: Json, pointer: str) -> Json:

@@ -53,6 +53,10 @@
   old: {type: object, allOf: [{properties: {a: {type: string}}}], properties: {b: {type: string}}, unevaluatedProperties: false}
   new: {type: object, properties: {a: {type: string}, b: {type: string}}, additionalProperties: false}
 - {name: unevaluated-beside-a-union, relation: narrower, old: {type: array}, new: {type: array, unevaluatedItems: {type: boolean}, anyOf: [{items: {type: string}}, true]}}
+- name: unevaluated-beside-a-union-that-evaluates-nothing
+  relation: same
+  old: {type: object, properties: {a: {}, b: {}}, anyOf: [{required: [a]}, {required: [b]}], unevaluatedProperties: false}
+  new: {type: object, properties: {a: {}, b: {}}, anyOf: [{required: [b]}, {required: [a]}], additionalProperties: false}
 - {name: contains-counted, relation: narrower, old: {type: array, contains: {const: 1}}, new: {type: array, contains: {const: 1}, maxContains: 2}}
 - {name: fractional-step, relation: narrower, old: {type: number, multipleOf: 0.01}, new: {type: number, multipleOf: 0.1}}
 - {name: long-strings, relation: narrower, old: {type: string, maxLength: 65536}, new: {type: string, maxLength: 65535}}

@@ -18,7 +18,9 @@ from mcpds.compare.tools import compare_tool, tool_shape
 from mcpds.compare.transports import align_transports, compare_transport, is_exposed, transport_subject
 from mcpds.contract import Contract, Field, Package, Part, Primitive, Tool, Transport
 from mcpds.report import Subject, SubjectKind
-from mcpds.values import canonical
+from mcpds.values import lacks_keys, same
+
+_refers_to_nothing = lacks_keys("$ref", "$componentRef")
 
 
 class Comparison(NamedTuple):
@@ -129,12 +131,8 @@ class _Walk:
 
     def _is_untouched(self, old: Part, new: Part) -> bool:
         """Written alike in one format, with no reference to anything outside it that may have changed."""
-        if old.raw != new.raw or self._root.old.format != self._root.new.format:
-            return False
-        if isinstance(old, Primitive) and old.security:
-            return False
-        text = canonical(old.raw)
-        return '"$ref"' not in text and '"$componentRef"' not in text and text == canonical(new.raw)
+        is_alike = self._root.old.format == self._root.new.format and same(old.raw, new.raw)
+        return is_alike and _refers_to_nothing(old.raw)
 
     def _compare(self, pair: Pair[Any], rules: _Kind) -> Iterator[Finding]:
         old, new = pair.old, pair.new

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from jsonschema_rs.canonical.json import to_string
 
 from mcpds.formats import syntax
+from mcpds.formats.json_tools import ToolList
 from mcpds.formats.syntax import FatalError, Fault, Parsed
 from mcpds.values import MAX_DEPTH, Json
 
@@ -19,15 +20,23 @@ _DECODER = json.JSONDecoder()
 
 def parse(text: str) -> Parsed:
     try:
-        value = json.loads(text, parse_constant=_finite, parse_float=_finite)
-        if _is_ordinary(value, text):
-            return Parsed(value, _Places(text), [])
-    except json.JSONDecodeError as error:
-        syntax.refuse_conflict(text)
-        raise FatalError(Fault("invalid-json", _advice(error), error.pos)) from None
-    except (ValueError, RecursionError):
-        pass  # The scan below finds the cause and its place.
-    return _parse_unusual(text)
+        tools = ToolList.parse(text, _ordinary_at)
+        # The rest is parsed with a constant standing in for the list.
+        rest = f"{text[: tools.start]}NaN{text[tools.end :]}" if tools else text
+        items: list[Json] = []
+        stand_ins = [items] if tools else []
+        value = json.loads(rest, parse_constant=lambda _: stand_ins.pop(), parse_float=_finite)
+        _require_ordinary(value, rest)
+    except (ValueError, RecursionError, IndexError):
+        return _parse_unusual(text)
+    items += tools.items if tools else ()
+    return Parsed(value, _Places(text, tools), [])
+
+
+def _ordinary_at(text: str, offset: int) -> tuple[Json, int]:
+    value, end = _FINITE_DECODER.raw_decode(text, offset)
+    _require_ordinary(value, text[offset:end])
+    return value, end
 
 
 def _finite(number: str) -> float:
@@ -36,25 +45,33 @@ def _finite(number: str) -> float:
     return value
 
 
-def _is_ordinary(value: Json, text: str) -> bool:
+_FINITE_DECODER = json.JSONDecoder(parse_constant=_finite, parse_float=_finite)
+
+
+def _require_ordinary(value: Json, text: str) -> None:
     """One pass in Rust rules out three faults. It raises ValueError at deep nesting and at a lone
     surrogate, and a key lost to its duplicate takes a colon with it."""
-    written = text.count(":") + len(re.findall(r"\\u003[aA]", text))
-    return to_string(value).count(":") == written
+    escaped = text.count("\\u003a") + text.count("\\u003A") if "\\u" in text else 0
+    if to_string(value).count(":") != text.count(":") + escaped:
+        raise ValueError
 
 
 def _parse_unusual(text: str) -> Parsed:
+    """Finds the causes, and their places, of whatever stopped the quick way."""
+    try:
+        json.loads(text, parse_int=str)
+    except json.JSONDecodeError as error:
+        syntax.refuse_conflict(text)
+        raise FatalError(Fault("invalid-json", _advice(error), error.pos)) from None
+    except RecursionError:
+        pass  # The scan finds where.
     faults = list(_faults(text))
     # No output could carry half a character, so its escape is read as the text that it is written in.
     whole = re.sub(_ESCAPE, lambda escape: "\\" * bool(escape[1]) + escape[0], text)
-    try:
-        json.loads(text)
-    except json.JSONDecodeError as error:
-        raise FatalError(Fault("invalid-json", _advice(error), error.pos)) from None
     value = json.loads(
         whole, parse_constant=str, parse_float=lambda n: n if math.isinf(float(n)) else float(n)
     )
-    return Parsed(value, _Places(text), faults)
+    return Parsed(value, _Places(text, None), faults)
 
 
 def _faults(text: str) -> Iterator[Fault]:
@@ -119,8 +136,8 @@ def _advice(error: json.JSONDecodeError) -> str:
 class _Places:
     """Scans a container only as far as a pointer needs, and only once. The C parser skips its values."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, tools: ToolList | None) -> None:
+        self._text, self._tools = text, tools
         self._scans: dict[int, tuple[dict[str, tuple[int, int]], Iterator[tuple[str, int, int]]]] = {}
 
     def start(self, steps: list[str]) -> int:
@@ -128,7 +145,7 @@ class _Places:
 
     def span(self, steps: list[str]) -> tuple[int, int]:
         start = self._find(steps)[1]
-        return start, _DECODER.raw_decode(self._text, start)[1]
+        return start, self._end(start)
 
     def _find(self, steps: list[str]) -> tuple[int, int]:
         """The offsets of a key and of its value."""
@@ -148,6 +165,9 @@ class _Places:
         text, opening = self._text, self._text[start]
         if opening not in "{[":
             return
+        if self._tools and start == self._tools.start:
+            yield from ((str(index), at, at) for index, (at, _) in enumerate(self._tools.spans))
+            return
         index, offset = 0, self._skip(start + 1)
         while text[offset] not in "}]":
             step, value = str(index), offset
@@ -155,7 +175,12 @@ class _Places:
                 step, end = _DECODER.raw_decode(text, offset)
                 value = self._skip(end)
             yield step, offset, value
-            index, offset = index + 1, self._skip(_DECODER.raw_decode(text, value)[1])
+            index, offset = index + 1, self._skip(self._end(value))
+
+    def _end(self, start: int) -> int:
+        if self._tools and start == self._tools.start:
+            return self._tools.end
+        return _DECODER.raw_decode(self._text, start)[1]
 
     def _skip(self, offset: int) -> int:
         gap = _GAP.match(self._text, offset)

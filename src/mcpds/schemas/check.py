@@ -9,14 +9,16 @@ import jsonschema_rs
 from mcpds.contract import Schema
 from mcpds.schemas.keywords import METASCHEMAS, REFERENCES, dialect_of, subschemas
 from mcpds.schemas.regex import is_regex
-from mcpds.values import Json, canonical, join
+from mcpds.values import Json, canonical, join, lacks_keys
 
 if TYPE_CHECKING:
     from mcpds.schemas.references import Resolver
 
 _SECONDS_PER_EXAMPLE = 1.0
 
-_flawless: set[str] = set()
+_has_only_structure = lacks_keys(*REFERENCES, "pattern", "patternProperties")
+_self_contained: set[str] = set()
+"""Schemas whose references and patterns were found sound, as canonical text."""
 
 
 class Problem(NamedTuple):
@@ -33,19 +35,19 @@ def problems(schema: Schema) -> Iterator[Problem]:
         )
         yield Problem("unknown-dialect", join(schema.pointer, "$schema"), message)
         return
-    text = canonical(schema.value)
-    if text in _flawless:
+    yield from _malformed(schema.value, schema.pointer, dialect)
+    if _has_only_structure(schema.value) or (text := canonical(schema.value)) in _self_contained:
         return
-    found = list(_malformed(schema.value, schema.pointer, dialect, text))
-    reached = [(schema.value, schema.pointer)]
-    if '"$ref"' in text or 'Ref"' in text:
-        from mcpds.schemas.references import Resolver
+    from mcpds.schemas.references import Resolver
 
-        found += _broken_references(Resolver(schema), reached)
+    reached = [(schema.value, schema.pointer)]
+    found = list(_broken_references(Resolver(schema), reached))
+    for value, pointer in reached:
+        found += _bad_patterns(value, pointer)
     for value, pointer in reached[1:]:
-        found += _malformed(value, pointer, dialect, canonical(value))
+        found += _malformed(value, pointer, dialect)
     if not found and len(reached) == 1:
-        _flawless.add(text)
+        _self_contained.add(text)
     yield from found
 
 
@@ -58,9 +60,7 @@ def refusal(schema: Schema, value: Json) -> str | None:
     return Judge(read(schema), Guard(_SECONDS_PER_EXAMPLE)).objection(value)
 
 
-def _malformed(value: Json, pointer: str, dialect: int, text: str) -> Iterator[Problem]:
-    if '"pattern' in text:
-        yield from _bad_patterns(value, pointer)
+def _malformed(value: Json, pointer: str, dialect: int) -> Iterator[Problem]:
     # The library's own check needs no compiling, but would fetch a dialect spelled in a way it does not know.
     declared = value.get("$schema", METASCHEMAS[2020]) if isinstance(value, dict) else None
     if str(declared).removesuffix("#") == METASCHEMAS[dialect] and jsonschema_rs.meta.is_valid(value):

@@ -126,8 +126,10 @@ class WrittenNode(Node):
         return True
 
     def _child(self, raw: Json, pointer: str) -> Node:
-        resource = self.resource.enter(raw, pointer)
-        scope = self._scope if resource is self.resource else self._graph.entering(resource, self._scope)
+        resource, scope = self.resource, self._scope
+        if isinstance(raw, dict) and ("$id" in raw or "id" in raw):
+            resource = resource.enter(raw, pointer)
+            scope = self._graph.entering(resource, scope)
         return WrittenNode(raw, pointer, resource, self._graph, scope)
 
     def _take_subschemas(self, keyword: str, value: Json) -> bool:

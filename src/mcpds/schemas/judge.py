@@ -5,12 +5,16 @@ from functools import lru_cache
 
 import jsonschema_rs
 
+from mcpds.schemas.graph import WrittenNode
 from mcpds.schemas.guard import Guard
+from mcpds.schemas.keywords import LATEST, REFERENCES
 from mcpds.schemas.node import Node
 from mcpds.schemas.plain import Plain, plain
-from mcpds.values import Json
+from mcpds.values import Json, canonical, lacks_keys
 
 _MAX_SIZE_IN_PROCESS = 200_000
+# The library heeds `dependencies` in every dialect, and may need exponential time for `unevaluated*`.
+_stands_alone = lacks_keys(*REFERENCES, "$id", "dependencies", "unevaluatedProperties", "unevaluatedItems")
 
 
 class Judge:
@@ -18,7 +22,7 @@ class Judge:
 
     def __init__(self, node: Node, guard: Guard) -> None:
         self._guard = guard
-        self._readings = [plain(node, as_written=True)]
+        self._readings = [_verbatim(node) or plain(node, as_written=True)]
         self._is_small = _is_small(self._readings[0])
         if not self._readings[0].is_whole:
             self._readings.append(plain(node, as_written=True, guess=False))
@@ -44,6 +48,18 @@ class Judge:
         if self.accepts(value) is not False:
             return None
         return self._guard.call(_first_error, self._readings[0].text, value, is_small=self._is_small)
+
+
+def _verbatim(node: Node) -> Plain | None:
+    """Most schemas need no rewriting: they are valid 2020-12, and refer to nothing."""
+    if not isinstance(node, WrittenNode) or node.resource.dialect != LATEST or not _stands_alone(node.raw):
+        return None
+    schema = Plain(node.raw, canonical(node.raw), is_whole=True)
+    try:
+        _validator(schema.text)
+    except ValueError:
+        return None
+    return schema
 
 
 def _is_small(schema: Plain) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
+from itertools import islice
 from typing import NamedTuple
 
 from mcpds.compare.schema import routes
@@ -48,7 +49,7 @@ class Decider:
                 return decision
         if not self._is_possible(site, harmless, not narrowing):
             return None
-        if _may_be_undone(site) and self._is_undone(site, harmless, not narrowing):
+        if self._is_undone(site, harmless, not narrowing, self._entangling(site)):
             return None
         return Decision(harmless_name, is_breaking=False)
 
@@ -72,31 +73,35 @@ class Decider:
 
     def _break(self, site: Site, goal: Node, name: str) -> Decision | None:
         # Asked first, since a value that another edit refuses would pass for a witness of this one.
-        if _may_be_undone(site) and self._is_undone(site, goal, self._narrowing_breaks, only_if_small=True):
+        entangling = self._entangling(site)
+        if self._is_undone(site, goal, self._narrowing_breaks, entangling, only_if_small=True):
             return None
         whole, depth = self._aim(site, goal)
         if witness := self._witnesses.at_first_sight(whole, depth):
             return Decision(name, True, witness)
-        is_undone = self._is_undone(site, goal, self._narrowing_breaks)
+        contexts = [site, *entangling, self._walk.root]
+        is_undone = self._is_undone(site, goal, self._narrowing_breaks, contexts)
         if is_undone:
             return None
         witness = self._witnesses.by_search(whole, depth)
         return Decision(name, True, witness, is_proven=bool(witness) or is_undone is False)
 
-    def _is_undone(
-        self, site: Site, goal: Node, narrowing: bool, *, only_if_small: bool = False
-    ) -> bool | None:
-        """Whether the receiver accepts, in some other way, all the sender's values that meet the goal.
-
-        It is enough to prove that at a site which all of them pass through. The nearest is the smallest.
-        """
-        goals = routes.somewhere(site, goal, in_old=narrowing)
+    def _entangling(self, site: Site) -> list[Site]:
+        """Where an edit may be undone, nearest first, among the sites that all its values pass through."""
         enclosing = [site]
         while route := enclosing[-1].sole_route:
             enclosing.append(route.parent)
-        worth_asking = [s for s in enclosing if s is site or s.is_entangled][:_MAX_PROOFS_PER_EDIT]
+        found = [around for around in enclosing if around.is_entangled][:_MAX_PROOFS_PER_EDIT]
+        is_further_out = any(around.is_entangled for around in islice(enclosing[-1].outward(), 1, None))
+        return [*found, self._walk.root] if is_further_out else found
+
+    def _is_undone(
+        self, site: Site, goal: Node, narrowing: bool, contexts: list[Site], *, only_if_small: bool = False
+    ) -> bool | None:
+        """Whether, at one of the contexts, the receiver takes all the sender's values that meet the goal."""
+        goals = routes.somewhere(site, goal, in_old=narrowing) if contexts else {}
         answer = None
-        for context in dict.fromkeys([*worth_asking, self._walk.root]):
+        for context in dict.fromkeys(contexts):
             sender, receiver = _directed(context, narrowing)
             sent = all_of(sender.node, self._rewrites.get(context, TRUE) if narrowing else TRUE)
             covers = partial(self._prover.covers, receiver.node, only_if_small=only_if_small)
@@ -116,7 +121,3 @@ class Decider:
 def _directed(site: Site, narrowing: bool) -> tuple[View, View]:
     """The revision that has the values in question, and the one that may refuse them."""
     return (site.old, site.new) if narrowing else (site.new, site.old)
-
-
-def _may_be_undone(site: Site) -> bool:
-    return any(around.is_entangled for around in site.outward())

@@ -19,6 +19,8 @@ class Identity:
         return len(old) == len(new) and all(map(self._holds, old, new))
 
     def _holds(self, old: Node, new: Node) -> bool:
+        if (old, new) not in self._known and not (children := _left_to_check(old, new)):
+            return children is not None
         reached_from: dict[_Pair, _Pair | None] = {}
         pending: list[tuple[_Pair, _Pair | None]] = [((old, new), None)]
         while pending:

@@ -15,7 +15,11 @@ Applicator = tuple[Node, str]
 
 _JOINS = ("$ref", "$dynamicRef", "allOf")
 _CONDITIONS = ("then", "else", "dependentSchemas")
-_EVALUATE_BY_CASE = frozenset({*UNIONS, "if", "dependentSchemas", "contains", OPAQUE})
+_BY_CASE = (*UNIONS, "if", *_CONDITIONS)
+_EVALUATORS = {
+    "unevaluatedProperties": {"properties", "patternProperties", "additionalProperties"},
+    "unevaluatedItems": {"prefixItems", "items"},
+}
 
 
 class KeyRule(NamedTuple):
@@ -175,14 +179,13 @@ class View:
         for node in self.holders.get(keyword, ()):
             scope = View((node,))
             leaves_nothing = catch_all in scope.holders or len(scope.holders[keyword]) > 1
-            if not leaves_nothing and _EVALUATE_BY_CASE.isdisjoint(scope.holders):
+            if not leaves_nothing and not _depends_on_the_value(node, keyword):
                 yield node.keywords[keyword], scope
 
     @property
     def has_hidden_rules(self) -> bool:
         """Whether an `unevaluated*` says more than `key_rules` and `item_rules` do."""
-        holders = (*self.holders.get("unevaluatedProperties", ()), *self.holders.get("unevaluatedItems", ()))
-        return any(not _EVALUATE_BY_CASE.isdisjoint(View((node,)).holders) for node in holders)
+        return any(_depends_on_the_value(node, k) for k in _EVALUATORS for node in self.holders.get(k, ()))
 
     def at_key(self, name: str) -> tuple[Node, ...]:
         nodes: list[Node] = []
@@ -191,7 +194,7 @@ class View:
             if patterns:
                 own += [node for pattern, node in patterns.items() if matches(pattern, name)]
             nodes += own or ([rest] if rest else [])
-        return tuple(node for node in nodes if node is not TRUE)
+        return tuple([node for node in nodes if node is not TRUE] if TRUE in nodes else nodes)
 
     def at_index(self, index: int) -> tuple[Node, ...]:
         nodes = (prefix[index] if index < len(prefix) else rest for prefix, rest in self.item_rules)
@@ -209,6 +212,17 @@ def written(holders: Iterable[Node], keyword: str, parent: str) -> Field[Json]:
             return Field(node.raw[keyword], f"{node.pointer}/{keyword}")
         return Field(node.raw, node.pointer or parent)
     return Field(None, parent)
+
+
+def _depends_on_the_value(node: Node, keyword: str) -> bool:
+    """Whether the parts that an `unevaluated*` is left with can differ from one value to the next."""
+    always = joined([node])
+    cases = joined(
+        (case for part in always for k in _BY_CASE for case in part.children(k)), _JOINS + _BY_CASE
+    )
+    if any(OPAQUE in part.keywords or "contains" in part.keywords for part in always + cases):
+        return True
+    return any(keyword in case.keywords or _EVALUATORS[keyword] & case.keywords.keys() for case in cases)
 
 
 def _declarations(nodes: list[Node]) -> dict[str, Node]:
