@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from mcpds.errors import McpdsError
 from mcpds.formats.document import Document, Unreadable
+from mcpds.formats.dump import to_json, to_yaml
 from mcpds.formats.load import load
+from mcpds.formats.rewrite import rewritten
 from mcpds.formats.snapshot import TARGET_REVISION
 from mcpds.formats.snapshot.build import REVISION, build, mark
 from mcpds.formats.snapshot.fit import fit
 from mcpds.formats.snapshot.merge import merge
 from mcpds.formats.snapshot.standins import IDENTIFIERS
-from mcpds.formats.snapshot.text import to_json, to_yaml
-from mcpds.formats.snapshot.yaml_edit import edit_yaml
 from mcpds.policy.config import CONFIG_NAME, load_config
 from mcpds.release.tags import last_release
 from mcpds.sources.files import read_file, replace_file
@@ -55,7 +55,7 @@ def snapshot(
         data = (to_json if output and output.suffix.lower() == ".json" else to_yaml)(document).encode()
     else:
         document = merge(existing.value, document)
-        data = existing.encode(_updated_text(existing, document))
+        data = rewritten(existing, document)
         if server_version not in (None, document["server"].get("version")):
             warnings.append(f"{output} keeps its version: --server-version is for a new file.")
     _verify(data, document, str(output or "snapshot.yaml"))
@@ -131,15 +131,6 @@ def _ask(target: Command | Endpoint, revision: str, timeout: float) -> tuple[Ans
         f"The server quotes an argument, variable or credential that it was given. It is written as {MASK}."
     )
     return answers._replace(**hidden), [] if hidden == told else [warning]
-
-
-def _updated_text(existing: Document, document: dict[str, Json]) -> str:
-    if same(existing.value, document):
-        return existing.text
-    line_end = next((end for end in ("\r\n", "\n", "\r") if end in existing.text), "\n")
-    text = existing.text.replace("\r\n", "\n").replace("\r", "\n")
-    text = edit_yaml(text, existing.value, document) if existing.is_yaml else to_json(document, like=text)
-    return text.replace("\n", line_end)
 
 
 def _verify(data: bytes, document: dict[str, Json], name: str) -> None:

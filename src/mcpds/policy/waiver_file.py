@@ -1,19 +1,16 @@
 """Writing waivers into the text of `.mcpds.yaml`, and leaving the rest of it as it is."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator
-from difflib import SequenceMatcher
+from collections.abc import Collection, Iterable
 
 from mcpds.errors import McpdsError
 from mcpds.formats.document import Unreadable, parse
-from mcpds.formats.snapshot.text import to_json, to_yaml
-from mcpds.formats.snapshot.yaml_edit import edit_yaml
+from mcpds.formats.dump import to_yaml
+from mcpds.formats.rewrite import rewritten
 from mcpds.policy.config import CONFIG_NAME
 from mcpds.report import Waiver
 from mcpds.values import Json, same
 
 _KEYS = ("id", "rule", "subject", "change", "spec", "reason", "harmless", "expires", "renewal")
-_LINE = r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+"
 
 
 def entry(waiver: Waiver, change: str = "") -> dict[str, Json]:
@@ -43,12 +40,7 @@ def _entries(data: bytes) -> list[Json]:
 def _rewritten(data: bytes, entries: list[Json]) -> bytes:
     document = parse(data, CONFIG_NAME)
     wanted = {**(document.value or {}), "waivers": entries}
-    text = re.sub(r"\r\n?", "\n", document.text)
-    if document.value is None:
-        edited = (text and text.removesuffix("\n") + "\n") + to_yaml(wanted)
-    else:
-        edited = edit_yaml(text, document.value, wanted) if document.is_yaml else to_json(wanted, like=text)
-    result = document.encode("".join(_with_line_ends_of(document.text, edited)))
+    result = rewritten(document, wanted)
     try:
         intact = same(parse(result, CONFIG_NAME).value, wanted)
     except Unreadable:
@@ -59,14 +51,3 @@ def _rewritten(data: bytes, entries: list[Json]) -> bytes:
             + to_yaml({"waivers": entries})
         )
     return result
-
-
-def _with_line_ends_of(original: str, edited: str) -> Iterator[str]:
-    """Lines that stay keep their own ends, and new ones get that of the first."""
-    old = [(line.rstrip("\r\n"), line[len(line.rstrip("\r\n")) :]) for line in re.findall(_LINE, original)]
-    new = edited.removesuffix("\n").split("\n")
-    usual = (old and old[0][1]) or "\n"
-    ends = [usual] * len(new)
-    for old_start, start, size in SequenceMatcher(None, [line for line, _ in old], new).get_matching_blocks():
-        ends[start : start + size] = (end or usual for _, end in old[old_start : old_start + size])
-    return (line + end for line, end in zip(new, ends, strict=True))

@@ -1,6 +1,5 @@
 """Snapshots: MCPDS documents written from what a running server answered."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mcpds.formats import coverage
@@ -32,7 +31,7 @@ def as_observed(spec: "Spec") -> "Spec":
     if TARGET_REVISION in contract.revisions.value:
         silent.add("protocol revisions")  # It took the first offer, so the others were never tried.
     version = contract.version._replace(value=None) if "version" in invented else contract.version
-    observed = replace(
-        contract, format="a snapshot", silent_on=_UNKNOWABLE | silent, observed=True, version=version
+    observed = contract.replace(
+        format="a snapshot", silent_on=_UNKNOWABLE | silent, observed=True, version=version
     )
     return spec._replace(contract=observed)

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcpds.formats.document import parse
-from mcpds.formats.snapshot.text import to_yaml
-from mcpds.formats.snapshot.yaml_edit import edit_yaml
+from mcpds.formats.dump import to_yaml
+from mcpds.formats.rewrite import rewritten
+from mcpds.formats.yaml_edit import edit_yaml
 from mcpds.values import same
 
 
@@ -76,3 +77,10 @@ def test_any_edit_gives_the_new_value(old, new, style):
     edited = edit_yaml(text, value_of(text), new)
     assert same(value_of(edited), new)
     assert edited.count("# note") == text.count("# note")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_rewritten_file_keeps_its_encoding_and_each_lines_end(encoding):
+    document = parse("a: 1\r\n\nb: 2 # é\n\r\nc: 3".encode(encoding), "mcp.yaml")
+    data = rewritten(document, {"a": 1, "b": 2, "c": 3, "d": 4})
+    assert data == "a: 1\r\n\nb: 2 # é\n\r\nc: 3\r\nd: 4\r\n".encode(encoding)

@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from mcpds.formats.document import parse
-from mcpds.formats.snapshot.text import to_yaml
+from mcpds.formats.dump import to_yaml
 from mcpds.values import Json, canonical, same
 
 _COMMENT = re.compile(r"(?<!\S)#.*")
