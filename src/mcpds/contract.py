@@ -1,8 +1,7 @@
 """The format-neutral model of what a server promises. Every part remembers its JSON Pointer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeAlias, TypeVar, dataclass_transform
+from typing import Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar, dataclass_transform
 
 from mcpds.values import Json
 
@@ -69,13 +68,20 @@ Aspect: TypeAlias = Literal[
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False, frozen_default=True)
-def _part(cls: type[T]) -> type[T]:
-    """A frozen dataclass without the generated methods, which cost a tenth of a run to compile and call."""
-    return dataclass(frozen=True, init=False, repr=False, eq=False)(cls)
+class _Frozen:
+    """Subclasses are frozen dataclasses to a type checker. Real ones cost a tenth of a run to set up."""
+
+    def __init__(self, **fields: object) -> None:
+        object.__setattr__(self, "__dict__", fields)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{type(self).__name__} is frozen")
+
+    def replace(self, **changes: object) -> Self:
+        return type(self)(**vars(self) | changes)
 
 
-@_part
-class Part:
+class Part(_Frozen):
     pointer: str
     raw: Json
     """The part as written."""
@@ -84,13 +90,7 @@ class Part:
     `description`, `icons`, `examples`, `meta` (also for `_meta`), `x-*` and unknown keys. Leftovers
     of a nested object have dotted keys, as in `annotations.title`."""
 
-    if not TYPE_CHECKING:  # A type checker derives each class's signature from its fields.
 
-        def __init__(self, **fields: object) -> None:
-            object.__setattr__(self, "__dict__", fields)
-
-
-@_part
 class Input(Part):
     """Something a user fills in: a header, variable, package or prompt argument, or template parameter."""
 
@@ -107,7 +107,6 @@ class Input(Part):
     variables: tuple["Input", ...]
 
 
-@_part
 class Primitive(Part):
     """What tools, resources, resource templates and prompts have in common."""
 
@@ -120,7 +119,6 @@ class Primitive(Part):
     """Client capabilities needed, by dotted path."""
 
 
-@_part
 class Tool(Primitive):
     input_schema: Schema | None
     output_schema: Schema | None
@@ -130,25 +128,21 @@ class Tool(Primitive):
     examples: tuple[Example, ...]
 
 
-@_part
 class Resource(Primitive):
     uri: Field[str]
     media_type: Field[str | None]
 
 
-@_part
 class ResourceTemplate(Resource):
     """Its `uri` is an RFC 6570 template."""
 
     parameters: tuple[Input, ...]
 
 
-@_part
 class Prompt(Primitive):
     arguments: tuple[Input, ...]
 
 
-@_part
 class Transport(Part):
     type: Field[str]
     url: Field[str | None]
@@ -165,7 +159,6 @@ class Transport(Part):
     """None inherits from the contract."""
 
 
-@_part
 class Scheme(Part):
     """A way to authenticate. Anonymous access is not a scheme: see Security."""
 
@@ -179,7 +172,6 @@ class Scheme(Part):
     variables: tuple[Input, ...]
 
 
-@_part
 class Package(Part):
     registry: str
     identifier: Field[str]
@@ -199,7 +191,6 @@ class Capability(NamedTuple):
     scope: Scope
 
 
-@_part
 class Contract(Part):
     """Its `raw` is the whole document; its `details` hold the server's and the root's leftovers."""
 

@@ -1,7 +1,6 @@
 """What two formats have in common, and what is left out because only one of them can state it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 
 from mcpds.compare.details import silenced
 from mcpds.compare.pairs import is_deprecated
@@ -79,8 +78,7 @@ def restrict(contract: Contract, silent: frozenset[str]) -> Contract:
     transports = tuple(
         t for t in contract.transports if t.type.value != "stdio" or "stdio transports" not in silent
     )
-    return replace(
-        contract,
+    return contract.replace(
         capabilities=() if "capabilities" in silent else contract.capabilities,
         tools=() if "tools" in silent else contract.tools,
         resources=() if "resources" in silent else contract.resources,

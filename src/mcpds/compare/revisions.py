@@ -1,7 +1,6 @@
 """Contracts whose parts apply to some protocol revisions only are compared revision by revision."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from mcpds.compare.finding import Finding
@@ -88,8 +87,7 @@ def _keep(contract: Contract, wanted: Callable[[_Scoped], bool]) -> Contract:
     def kept(parts: tuple[S, ...]) -> tuple[S, ...]:
         return tuple(filter(wanted, parts))
 
-    return replace(
-        contract,
+    return contract.replace(
         capabilities=kept(contract.capabilities),
         transports=kept(contract.transports),
         tools=kept(contract.tools),

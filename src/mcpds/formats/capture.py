@@ -1,7 +1,6 @@
 """A capture: what a server answered, saved as JSON. Nobody authored it, so its flaws are warnings."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from mcpds.contract import Contract, Field
 from mcpds.formats import checks, coverage
@@ -105,7 +104,7 @@ def read(document: Json) -> Contract:
         details=root.details(),
     )
     asked = {"tools"} if isinstance(body, list) else body.keys()
-    return replace(contract, silent_on=contract.silent_on.union(_not_asked(contract, set(asked))))
+    return contract.replace(silent_on=contract.silent_on.union(_not_asked(contract, set(asked))))
 
 
 def check(contract: Contract) -> Iterator[Flaw]:
