@@ -28,10 +28,15 @@ def same(one: Json, other: Json) -> bool:
     return one is other or (one == other and canonical(one) == canonical(other))
 
 
-def lacks_keys(*keys: str) -> Callable[[Json], bool]:
-    """A test that a value has none of the keys, at any depth. It runs in Rust, and copies nothing."""
+def lacks_keys(*keys: str, **members: Json) -> Callable[[Json], bool]:
+    """A test that a value has none of the keys at any depth, nor a key of `members` with that very value.
+
+    It runs in Rust and copies nothing, so it is the quickest way to find that there is nothing to do.
+    """
     inside = {"$ref": "#"}
-    schema = {"properties": dict.fromkeys(keys, False), "additionalProperties": inside, "items": inside}
+    refused = {key: inside | {"not": {"const": value}} for key, value in members.items()}
+    properties = dict.fromkeys(keys, False) | refused
+    schema = {"properties": properties, "additionalProperties": inside, "items": inside}
     return Draft202012Validator(schema, offline=True).is_valid
 
 

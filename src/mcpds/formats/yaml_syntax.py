@@ -34,6 +34,7 @@ _CORE_WORDS = {"~": None} | {
 _JSON_NUMBER = r"(-?(?:0|[1-9]\d*))|-?(?:0|[1-9]\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?"
 _CORE_NUMBER = r"([-+]?\d+|0o[0-7]+|0x[\da-fA-F]+)|[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?"
 _NOT_FINITE = r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)"
+_NUMERIC = "0123456789+-."
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"null": type(None), "bool": bool, "int": int, "float": int | float, "map": dict, "seq": list}
 _OLD_LINE_BREAKS = "\x85\u2028\u2029"
@@ -114,7 +115,8 @@ class _Builder:
         """By a container's id: where its keys or items start, in their order."""
         self._events = _events(text)
         self._json_profile = json_profile
-        self._plain: dict[str, Json] = dict(_JSON_WORDS if json_profile else _CORE_WORDS)
+        self._words: dict[str, Json] = dict(_JSON_WORDS if json_profile else _CORE_WORDS)
+        """The plain scalars that are not text, and those met so far that start like a number."""
         self._anchors: dict[str, Json] = {}
         self._measures: dict[int, tuple[int, int, Json]] = {}
         self._expansion = 0
@@ -136,7 +138,9 @@ class _Builder:
     def _value(self, event: Any, depth: int) -> Json:
         kind = type(event)
         if kind is ScalarEvent:
-            value = event.value if event.style else self._scalar(event)
+            value = event.value
+            if not event.style and (value in self._words or value[0] in _NUMERIC):
+                value = self._scalar(event)
         elif kind is AliasEvent:
             return self._alias(event, depth)
         elif depth >= MAX_DEPTH:
@@ -205,10 +209,10 @@ class _Builder:
 
     def _scalar(self, event: Any) -> Json:
         text = event.value
-        if text in self._plain:
-            return self._plain[text]
+        if text in self._words:
+            return self._words[text]
         value = text
-        if text[0] in "0123456789+-." and event.tag not in ("!", _STANDARD_TAG + "str"):
+        if text[0] in _NUMERIC and event.tag not in ("!", _STANDARD_TAG + "str"):
             number = re.fullmatch(_JSON_NUMBER if self._json_profile else _CORE_NUMBER, text, re.ASCII)
             if number and number[1]:
                 if len(text) > syntax.MAX_DIGITS * (0.8 if text.startswith("0x") else 1):
@@ -220,7 +224,7 @@ class _Builder:
                 self.faults.append(syntax.not_a_number(event.start_mark.index))
                 return text
         if not event.tag:
-            self._plain[text] = value
+            self._words[text] = value
         return value
 
     def _tagged(self, value: Json, event: Any) -> Json:

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mcpds.policy import credentials
-from mcpds.values import Json, canonical, lookup
+from mcpds.values import Json, canonical, lacks_keys, lookup
 
 _VALUE_KEYS = ("value", "default", "choices", "const", "enum", "examples", "example")
-_MARKS = ('"writeOnly":true', '"format":"password"', '"isSecret":true')
+_marks_no_secret = lacks_keys(writeOnly=True, format="password", isSecret=True)
 _SAME_VALUE = ("allOf", "anyOf", "oneOf", "items", "additionalProperties")
 _DISTRIBUTION = ("transports", "remotes", "auth", "packaging", "packages")
 _PRIMITIVES = ("tools", "prompts", "resources", "resourceTemplates")
@@ -42,7 +42,7 @@ def find_secrets(documents: Sequence[Json]) -> Iterator[Secret]:
         yield from _in_map(key, node, marked)
         yield from _in_launch(node)
     rest = [{key: part for key, part in each.items() if key not in _DISTRIBUTION} for each in documents]
-    if any(mark in text for text in map(canonical, rest) for mark in _MARKS):
+    if not _marks_no_secret(rest):
         yield from _in_schemas(rest)
 
 
