@@ -58,6 +58,19 @@ def test_an_internal_error_is_no_verdict_and_quotes_nothing(files):
     assert "s3cret" not in message
 
 
+@pytest.mark.parametrize("error", ["EOFError()", "BrokenPipeError(32, 'Broken pipe')"])
+def test_no_internal_error_passes_for_a_failed_gate(files, error):
+    fault = f"import mcpds.pipeline.diff as module\ndef fail(*a, **k): raise {error}\nmodule.diff = fail"
+    assert "internal error" in refusal(run_with(files, fault, "diff", "--verbose", capture_output=True))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_examples_and_no_python_types(folder, command):
+    text = folder.mcpds(command, "--help").stdout
+    assert f"  mcpds {command} " in text
+    assert not re.search(r"<\w|\[\[", text)
+
+
 def test_an_error_message_cannot_drive_the_terminal(files):
     assert "\x1b" not in refusal(files.mcpds("diff", "\x1b[2J.json", "new.json"))
 

@@ -2,17 +2,36 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from mcpds import __version__
 from mcpds.cli.coercion import spare_pydantic
 
 
+class _Group(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (EOFError, BrokenPipeError) as error:
+            raise RuntimeError from error  # typer would exit with 1, which is a verdict.
+
+
+class _Command(TyperCommand):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """Without the Python type that typer prints beside each argument."""
+        for parameter in self.params:
+            if isinstance(parameter, TyperArgument):
+                vars(parameter)["display_type_rich"] = lambda ctx: None
+        super().format_help(ctx, formatter)
+
+
 def run(commands: Iterable[str]) -> None:
     """Run the command line with these commands alone, so that no other's module is imported."""
     app = typer.Typer(
+        cls=_Group,
         no_args_is_help=True,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -20,7 +39,7 @@ def run(commands: Iterable[str]) -> None:
     app.callback()(_mcpds)
     for name in commands:
         command = getattr(import_module(f"mcpds.cli.{name}"), name)
-        app.command(summary=(command.__doc__ or "").partition("\n")[0])(command)
+        app.command(cls=_Command, summary=(command.__doc__ or "").partition("\n")[0])(command)
     group = typer.main.get_command(app)
     spare_pydantic(group)
     group(prog_name="mcpds")

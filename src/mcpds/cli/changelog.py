@@ -18,7 +18,7 @@ def changelog(
         typer.Option("--write", metavar="FILE", help="Merge the notes into this file. Your own text stays."),
     ] = None,
     format: Annotated[
-        Literal["markdown", "json"], typer.Option("--format", help="How to print them.")
+        Literal["markdown", "json"], typer.Option("--format", metavar="FORMAT", help="markdown or json.")
     ] = "markdown",
 ) -> None:
     """Write release notes for the server's users, from the last release tag.

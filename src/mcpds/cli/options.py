@@ -41,7 +41,9 @@ Calls: TypeAlias = Annotated[
 ]
 Format: TypeAlias = Annotated[
     Literal["text", "json", "markdown", "github", "sarif", "gitlab", "junit", "html"],
-    typer.Option("--format", help="The report's format."),
+    typer.Option(
+        "--format", metavar="FORMAT", help="text, json, markdown, github, sarif, gitlab, junit or html."
+    ),
 ]
 Verbose: TypeAlias = Annotated[
     bool, typer.Option("--verbose", "-v", help="List cosmetic changes too, with every id and remedy.")

@@ -7,7 +7,7 @@ import typer
 
 
 def rules(
-    rule_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="The rule to explain.")] = None,
+    rule_id: Annotated[str | None, typer.Argument(metavar="ID", help="The rule to explain.")] = None,
     markdown: Annotated[
         bool, typer.Option("--markdown", help="Print all rules in full, as Markdown.")
     ] = False,

@@ -9,7 +9,7 @@ def validate(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE]...", help="Specs, or - for standard input. Default: all in the repository."
+            metavar="FILE", help="Specs, or - for standard input. Default: all in the repository."
         ),
     ] = None,
     hosts: Annotated[
