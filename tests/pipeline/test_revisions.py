@@ -40,6 +40,12 @@ def test_two_commits_are_compared_themselves(diverged, arguments):
     }
 
 
+def test_a_range_with_no_start_starts_from_head_unless_that_is_its_end_too(diverged):
+    assert edits(diverged.report("diff", "..main")[1]) == {"tool-added lend", "tool-added give_back"}
+    assert diverged.report("diff", "..topic")[1]["verdict"] == "none"
+    assert "variable" in refusal(diverged.mcpds("check", f"..{diverged.git('rev-parse', 'HEAD')}"))
+
+
 def test_the_index_the_working_tree_and_head_are_told_apart(repo):
     repo.commit({"mcp.yaml": library()})
     repo.write("mcp.yaml", broken())
@@ -134,7 +140,7 @@ def test_a_spec_outside_a_sparse_checkout_is_not_deleted(repo):
         (["mcp.yaml"], "one document"),
         (["main:mcp.yaml"], "one document"),
         (["..HEAD"], "with itself"),
-        (["...topic"], "with itself"),
+        (["..."], "with itself"),
         (["main", "mcp.yaml"], "REV:PATH"),
         (["main..HEAD", "mcp.yaml"], "--spec PATH"),
         (["old.yaml", "new.yaml"], "no file old.yaml"),

@@ -11,7 +11,7 @@ def test_releases_are_in_version_order_without_lookalikes(repo):
         ["v1.10.0"],
         ["1.9.0", "v1.9.0"],
         ["v1.2.3", "v1.2", "v1"],
-        ["v2.0.0-rc.1", "nightly", "42", "a-v3.0.0"],
+        ["v2.0.0-rc.1", "nightly", "42", "2026-08-31", "a-v3.0.0"],
     ):
         repo.commit()
         for tag in tags:
@@ -19,6 +19,13 @@ def test_releases_are_in_version_order_without_lookalikes(repo):
     repository = open_repository(repo.path)
     assert [release.version for release in releases(repository, None)] == ["1.2.3", "1.9.0", "1.10.0"]
     assert [release.tag for release in releases(repository, "a-v{version}")] == ["a-v3.0.0"]
+
+
+def test_days_are_releases_where_nothing_else_is(repo):
+    repo.commit(tag="api@2026-08-31!")
+    repo.commit(tag="api@2026-09-30")
+    (release,) = releases(open_repository(repo.path), "api@{version}!")
+    assert release[:2] == ("api@2026-08-31!", "2026-08-31")
 
 
 def test_the_last_release_is_the_highest_reachable_one(repo):

@@ -1,7 +1,6 @@
 """Whether specs are valid, with every problem at once."""
 
 import os
-import sys
 from collections.abc import Collection, Iterator
 
 from mcpds.contract import Contract
@@ -11,7 +10,7 @@ from mcpds.formats.explain import Flaw, diagnose, in_text_order
 from mcpds.formats.load import Spec, load
 from mcpds.policy.redaction import Redactor
 from mcpds.report import Diagnostic, Report, SpecReport
-from mcpds.sources.files import project_root, read_file
+from mcpds.sources.files import project_root, read_file, read_standard_input
 from mcpds.sources.revisions import STDIN, STDIN_NAME, Workspace
 from mcpds.sources.trees import WorkingTree
 
@@ -38,7 +37,7 @@ def validate(
 
 def load_named(workspace: Workspace, name: str) -> Spec:
     if name == STDIN:
-        return load(sys.stdin.buffer.read(), STDIN_NAME)
+        return load(read_standard_input(), STDIN_NAME)
     return load(read_file(workspace.cwd / name, name), name)
 
 

@@ -12,6 +12,7 @@ from mcpds.release.merge import Merge, Wording
 from mcpds.release.notes import Changelog, SpecNotes
 from mcpds.release.outline import Outline
 from mcpds.sources.files import read_file, replace_file
+from mcpds.values import MAX_BYTES
 
 _NEW_FILE = "# Changelog\n"
 _BYTE_ORDER_MARK = "\ufeff"
@@ -24,6 +25,8 @@ class ChangelogFile:
         if path.suffix.lower() in (".json", ".yaml", ".yml") or (path.exists() and not path.is_file()):
             raise McpdsError(f"{path} cannot hold a changelog. Name a Markdown file, such as CHANGELOG.md.")
         data = read_file(path) if path.exists() else b""
+        if len(data) > MAX_BYTES:  # It was not read whole.
+            raise McpdsError(f"{path} is larger than {MAX_BYTES >> 20} MiB. Move its old releases elsewhere.")
         self._encoding = encoding_of(data)
         try:
             text = data.decode(self._encoding)

@@ -18,12 +18,13 @@ def releases(repo: Repository, pattern: str | None) -> list[Release]:
     """One release for each version, lowest first. With no pattern, tags are like `v1.4.2` or `1.4.2`."""
     before, _, after = (pattern or "{version}").partition("{version}")
     tagged = []
-    for tag, commit in repo.references("refs/tags/").items():
-        if tag.startswith(before) and tag.endswith(after):
-            written = tag.removeprefix(before).removesuffix(after)
-            version = versions.parse(written)
-            if version and not version.prerelease and len(version.numbers) > 1:
-                tagged.append((version, Release(tag, written.removeprefix(version.prefix), commit)))
+    for rest, commit in repo.references(f"refs/tags/{before}").items():
+        written = rest.removesuffix(after)
+        version = versions.parse(written) if rest.endswith(after) else None
+        if version and not version.prerelease and len(version.numbers) > 1:
+            tagged.append((version, Release(before + rest, written.removeprefix(version.prefix), commit)))
+    # Beside numbered releases, a tag such as `2026-08-31` marks a build or a deployment.
+    tagged = [found for found in tagged if "." in found[1].version] or tagged
     # A tag such as `v1.4` that is moved along with `v1.4.2` is no release of its own.
     aliases = {(version.numbers[:-1], release.commit) for version, release in tagged}
     tagged.sort(key=lambda found: (found[0].order, len(found[0].numbers), found[1].tag))

@@ -2,17 +2,26 @@
 
 import os
 import stat
+import sys
 from pathlib import Path
 
 from mcpds.errors import McpdsError
+from mcpds.values import MAX_BYTES
 
 
 def read_file(path: Path, name: str | None = None) -> bytes:
-    """A file's content. An error calls it by `name`, if one is given."""
+    """A file's content or, past the size limit, enough of it to be refused. An error calls it by `name`."""
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise McpdsError(f"Cannot read {name or path}: {error.strerror}.") from error
+
+
+def read_standard_input() -> bytes:
+    if sys.stdin is None:
+        raise McpdsError("Standard input is closed. Pipe a spec in, or name its file.")
+    return sys.stdin.buffer.read(MAX_BYTES + 1)
 
 
 def replace_file(path: Path, data: bytes) -> None:

@@ -39,7 +39,7 @@ class Repository(Protocol):
         """A commit counts as its own ancestor."""
 
     def references(self, prefix: str) -> Mapping[str, str]:
-        """Commits by reference name, less the prefix (`refs/tags/`, `refs/remotes/`)."""
+        """Commits by reference name, less the prefix (`refs/remotes/`, `refs/tags/api-v`). Listed once."""
 
     def symbolic_target(self, reference: str) -> str | None:
         """The full name that `HEAD` or `refs/remotes/origin/HEAD` points to."""
@@ -67,7 +67,8 @@ class Repository(Protocol):
         Symbolic links are followed, and a path into a submodule is read at the commit recorded for it.
         """
 
-    def read(self, blob_id: str) -> bytes: ...
+    def read(self, blob_id: str) -> bytes:
+        """A blob past the size limit is not unpacked: as many bytes as are refused stand in for it."""
 
     def history(self, tip: str, paths: Sequence[str], since: str | None = None) -> Iterator[Commit]:
         """First-parent commits of `since..tip` that changed one of the paths, newest first."""

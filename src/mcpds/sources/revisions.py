@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 from mcpds.errors import McpdsError
 from mcpds.sources import branches
-from mcpds.sources.files import project_root, read_file
+from mcpds.sources.files import project_root, read_file, read_standard_input
 from mcpds.sources.repository import Repository
 from mcpds.sources.trees import GitTree, NamedFile, Tree, WorkingTree
 
@@ -21,6 +20,7 @@ STDIN_NAME = "<stdin>"
 _REVISION_AND_PATH = r"((?:[^:{]|\{[^}]*\})*):(?:(?<=^:)0:)?(.+)"
 _DOCUMENT_NAME = r"(?i)\.(json|ya?ml)$"
 _RANGE = r"\.\.(?![/\\])"
+_HEAD_OR_ID = r"HEAD|@|[0-9a-f]{7,64}"
 _UNSET = "If a revision comes from a variable, check that it is set."
 
 
@@ -120,7 +120,8 @@ class Workspace:
         written, dots, new = argument.partition("..." if "..." in argument else "..")
         old, tip = written or "HEAD", new or "HEAD"
         tree = self.commit(tip) if dots else index or self.working_tree
-        if not written and tree.commit == self.repo.resolve("HEAD"):
+        # As in git, `..main` starts from HEAD. But `..HEAD` is what `$BASE..HEAD` gives when BASE is unset.
+        if not written and re.fullmatch(_HEAD_OR_ID, tip) and tree.commit == self.repo.resolve("HEAD"):
             raise McpdsError(f"{argument} compares HEAD with itself. {_UNSET}")
         if dots == "...":
             return self._from_merge_base(old, tip, tree, required=True)
@@ -170,7 +171,7 @@ class Workspace:
 
     def _named(self, argument: str, on_disk: Tree) -> NamedFile:
         if argument == STDIN:
-            return NamedFile(STDIN_NAME, STDIN_NAME, sys.stdin.buffer.read(), on_disk)
+            return NamedFile(STDIN_NAME, STDIN_NAME, read_standard_input(), on_disk)
         if self._is_file(argument):
             return NamedFile(argument, argument, read_file(self.cwd / argument, argument), on_disk)
         if re.match(r"(?i)https?://", argument):

@@ -58,14 +58,6 @@ class ExecutableRepository(TreeReader):
     def is_ancestor(self, ancestor: str, descendant: str) -> bool:
         return self._git.ask("merge-base", "--is-ancestor", ancestor, descendant) is not None
 
-    def references(self, prefix: str) -> Mapping[str, str]:
-        listing = self._git.run("for-each-ref", "--format=%(objectname) %(refname)", prefix)
-        found = {}
-        for target, name in re.findall(r"(\w+) (.+)", listing):
-            if commit := self._peel(target):
-                found[name.removeprefix(prefix)] = commit
-        return found
-
     def symbolic_target(self, reference: str) -> str | None:
         return self._git.ask("symbolic-ref", "--quiet", reference)
 
@@ -86,21 +78,30 @@ class ExecutableRepository(TreeReader):
         absent = (path for path in skipped if not (self.root / path).exists())
         return {path: blob_id for path in absent if (blob_id := self.blob_id(None, path))}
 
-    def _peel(self, object_id: str) -> str | None:
-        found = self._git.read_object(f"{object_id}^{{commit}}")
+    def _reference_names(self) -> Iterable[str]:
+        return self._git.run("for-each-ref", "--format=%(refname)").split("\n")
+
+    def _peel(self, name: str) -> str | None:
+        found = self._git.describe_object(f"{name}^{{commit}}")
         return found[0] if found else None
 
-    def _object(self, name: str) -> tuple[str, bytes]:
+    def _size(self, blob_id: str) -> int:
+        found = self._git.describe_object(blob_id)
+        if found is None:
+            raise self._unavailable(blob_id)
+        return found[1]
+
+    def _object(self, name: str) -> bytes:
         found = self._git.read_object(name)
         if found is None:
             raise self._unavailable(name)
         return found
 
     def _root_tree(self, commit: str) -> str:
-        return self._object(commit)[1].split(maxsplit=2)[1].decode()
+        return self._object(commit).split(maxsplit=2)[1].decode()
 
     def _read_tree(self, tree: str) -> dict[str, tuple[bytes, bytes]]:
-        entries = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), self._object(tree)[1])
+        entries = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), self._object(tree))
         return {name.decode(errors="surrogateescape"): (mode, raw_id) for mode, name, raw_id in entries}
 
     def _child(self, tree: str, name: str) -> Entry:
@@ -113,7 +114,7 @@ class ExecutableRepository(TreeReader):
                 yield name, Entry(int(mode, 8), raw_id.hex())
 
     def _blob(self, blob_id: str) -> bytes:
-        return self._object(blob_id)[1]
+        return self._object(blob_id)
 
     def _index_changes(self, head: str | None) -> Mapping[str, Entry]:
         base = head or self._git.run("hash-object", "-t", "tree", "--stdin")

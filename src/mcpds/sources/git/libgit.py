@@ -47,11 +47,11 @@ class LibgitRepository(TreeReader):
         return cls(repository)
 
     def resolve(self, revision: str) -> str | None:
-        try:
-            return str(self._repository.revparse_single(revision).peel(pygit2.Commit).id)
-        except (pygit2.GitError, KeyError, ValueError):
-            # libgit2 lacks some of the forms that are written in braces, such as @{push}.
-            return self._executable.resolve(revision) if "{" in revision and shutil.which("git") else None
+        commit = self._peel(revision)
+        # libgit2 lacks some of the forms that are written in braces, such as @{push}.
+        if commit is None and "{" in revision and shutil.which("git"):
+            return self._executable.resolve(revision)
+        return commit
 
     def commit(self, commit: str) -> Commit:
         return _summary(self._object(commit, pygit2.Commit))
@@ -62,13 +62,6 @@ class LibgitRepository(TreeReader):
 
     def is_ancestor(self, ancestor: str, descendant: str) -> bool:
         return ancestor == descendant or self._repository.descendant_of(descendant, ancestor)
-
-    def references(self, prefix: str) -> Mapping[str, str]:
-        found = {}
-        for name in map(os.fsdecode, sorted(self._repository.raw_listall_references())):
-            if name.startswith(prefix) and (commit := self.resolve(name)):
-                found[name.removeprefix(prefix)] = commit
-        return found
 
     def symbolic_target(self, reference: str) -> str | None:
         found = self._repository.references.get(reference)
@@ -137,6 +130,21 @@ class LibgitRepository(TreeReader):
 
     def _blob(self, blob_id: str) -> bytes:
         return self._object(blob_id, pygit2.Blob).data
+
+    def _size(self, blob_id: str) -> int:
+        try:
+            return self._repository.odb.read_header(blob_id)[1]
+        except KeyError as error:
+            raise self._unavailable(blob_id) from error
+
+    def _reference_names(self) -> Iterable[str]:
+        return map(os.fsdecode, self._repository.raw_listall_references())
+
+    def _peel(self, name: str) -> str | None:
+        try:
+            return str(self._repository.revparse_single(name).peel(pygit2.Commit).id)
+        except (pygit2.GitError, KeyError, ValueError):
+            return None
 
     def _index_changes(self, head: str | None) -> Mapping[str, Entry]:
         base = self._object(self._root_tree(head) if head else _EMPTY_TREE, pygit2.Tree)

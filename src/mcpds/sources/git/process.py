@@ -31,7 +31,7 @@ class Git:
     def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
         self.folder = folder
         self.environment = environment
-        self._reader: subprocess.Popen[bytes] | None = None
+        self._readers: dict[str, subprocess.Popen[bytes]] = {}
 
     def run(self, *arguments: str) -> str:
         status, output, errors = self._finish(arguments)
@@ -46,22 +46,34 @@ class Git:
             raise _failure(arguments, errors)
         return None if status else output
 
-    def read_object(self, name: str) -> tuple[str, bytes] | None:
-        """An object's id and content, from one long-lived process. A partial clone fetches it if need be."""
-        if self._reader is None:
-            self._reader = self._start(["cat-file", "--batch"], subprocess.PIPE, subprocess.DEVNULL)
-            weakref.finalize(self, _stop, self._reader)
-        requests, answers = self._reader.stdin, self._reader.stdout
+    def describe_object(self, name: str) -> tuple[str, int] | None:
+        """An object's id and size."""
+        return self._request("--batch-check", name)
+
+    def read_object(self, name: str) -> bytes | None:
+        found = self._request("--batch", name)
+        if found is None:
+            return None
+        answers = self._readers["--batch"].stdout
+        assert answers
+        return answers.read(found[1] + 1)[:-1]
+
+    def _request(self, mode: str, name: str) -> tuple[str, int] | None:
+        """Ask a long-lived `git cat-file`. A partial clone fetches the object if need be."""
+        if mode not in self._readers:
+            self._readers[mode] = self._start(["cat-file", mode], subprocess.PIPE, subprocess.DEVNULL)
+            weakref.finalize(self, _stop, self._readers[mode])
+        requests, answers = self._readers[mode].stdin, self._readers[mode].stdout
         assert requests
         assert answers
         with suppress(BrokenPipeError):
-            requests.write(f"{name}\n".encode())
+            requests.write(os.fsencode(f"{name}\n"))
             requests.flush()
         match answers.readline().split():
             case [object_id, _, size]:
-                return object_id.decode(), answers.read(int(size) + 1)[:-1]
+                return object_id.decode(), int(size)
             case []:  # A failed fetch ends the process.
-                self._reader = None
+                del self._readers[mode]
         return None
 
     def _finish(self, arguments: Sequence[str]) -> tuple[int, str, str]:

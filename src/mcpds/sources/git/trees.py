@@ -4,13 +4,16 @@ import os
 import posixpath
 import stat
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from mcpds.errors import McpdsError
 from mcpds.sources.repository import Commit
+from mcpds.values import MAX_BYTES
 
 Wanted: TypeAlias = Callable[[str], bool]
 
@@ -39,6 +42,7 @@ class TreeReader(ABC):
         self.is_bare = is_bare
         self.is_shallow = is_shallow
         self._listings: dict[tuple[str, Wanted], dict[str, Entry]] = {}
+        self._references: dict[str, dict[str, str]] = {}
         self._submodule_blobs: dict[str, TreeReader] = {}
 
     @abstractmethod
@@ -58,6 +62,16 @@ class TreeReader(ABC):
     def _blob(self, blob_id: str) -> bytes: ...
 
     @abstractmethod
+    def _size(self, blob_id: str) -> int: ...
+
+    @abstractmethod
+    def _reference_names(self) -> Iterable[str]: ...
+
+    @abstractmethod
+    def _peel(self, name: str) -> str | None:
+        """The commit behind an object's id or a reference's full name."""
+
+    @abstractmethod
     def _index_changes(self, head: str | None) -> Mapping[str, Entry]:
         """Where the index differs from a commit. That is little, however large the index."""
 
@@ -66,6 +80,14 @@ class TreeReader(ABC):
 
     @abstractmethod
     def _history(self, tip: str, paths: Sequence[str], since: str | None) -> Iterator[Commit]: ...
+
+    def references(self, prefix: str) -> Mapping[str, str]:
+        if prefix not in self._references:
+            following = self._sorted_references[bisect_left(self._sorted_references, prefix) :]
+            names = takewhile(lambda name: name.startswith(prefix), following)
+            peeled = ((name.removeprefix(prefix), self._peel(name)) for name in names)
+            self._references[prefix] = {name: commit for name, commit in peeled if commit}
+        return self._references[prefix]
 
     def files(self, commit: str, wanted: Wanted) -> Mapping[str, str]:
         return self._blob_ids(commit, self._listing(self._root_tree(commit), wanted))
@@ -82,8 +104,10 @@ class TreeReader(ABC):
         return entry.id if stat.S_ISREG(entry.mode) and not rest else None
 
     def read(self, blob_id: str) -> bytes:
-        submodule = self._submodule_blobs.get(blob_id)
-        return submodule.read(blob_id) if submodule else self._blob(blob_id)
+        if submodule := self._submodule_blobs.get(blob_id):
+            return submodule.read(blob_id)
+        # git unpacks an object only whole, so blank bytes stand in for one that will be refused for its size.
+        return self._blob(blob_id) if self._size(blob_id) <= MAX_BYTES else bytes(MAX_BYTES + 1)
 
     def history(self, tip: str, paths: Sequence[str], since: str | None = None) -> Iterator[Commit]:
         # A file also changes with the links and the submodule that lead to it.
@@ -104,6 +128,10 @@ class TreeReader(ABC):
                 f"{self.root} is a bare repository, with no working tree or index. "
                 "Name two commits, as in main..topic."
             )
+
+    @cached_property
+    def _sorted_references(self) -> list[str]:
+        return sorted(self._reference_names())
 
     @cached_property
     def _index(self) -> tuple[str | None, Mapping[str, Entry]]:
