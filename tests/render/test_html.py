@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from mcpds.render import render
 from mcpds.report import ChangeImpact
 from support.programs import program
+from support.specs import spec, tool
 
 
 @pytest.fixture(scope="module")
@@ -124,3 +125,10 @@ def test_of_5000_changes_only_those_near_the_screen_are_laid_out(visit, gate):
     page.locator("#search").fill("edit-4321.")
     expect(page.locator("#count")).to_have_text("1 of 5,000")
     expect(page.locator("[id='000000004321']")).to_be_visible()
+
+
+def test_a_list_that_lost_a_value_differs_only_in_that_value(visit, compare):
+    old, new = (spec(tool("search", {"mode": {"enum": values}})) for values in (["a", "b"], ["a"]))
+    page = visit(compare(old, new))
+    expect(page.locator(".change del")).to_have_text(['"b"'])
+    expect(page.locator(".change ins")).to_have_count(0)

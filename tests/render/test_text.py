@@ -8,14 +8,28 @@ from contextlib import suppress
 
 import pytest
 
+from mcpds.pipeline.diff import diff
 from mcpds.pipeline.validate import validate
 from mcpds.render import render
+from mcpds.render.text import show
 from mcpds.report import ChangeImpact, HostRefusal, Impact, Waiver
 from support.specs import spec, tool
 
 
 def text(report, verbose=False):
     return render(report, "text", verbose=verbose)
+
+
+@pytest.fixture
+def on_terminal(monkeypatch, capsys):
+    def on_terminal(report, verbose=False):
+        monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+        monkeypatch.setenv("COLUMNS", "80")
+        monkeypatch.setenv("NO_COLOR", "1")
+        show(report, verbose)
+        return capsys.readouterr().out
+
+    return on_terminal
 
 
 def unwrapped(report, verbose=False):
@@ -57,24 +71,70 @@ def test_only_flagged_cosmetic_changes_are_listed_unless_verbose(gate):
 
 
 def test_a_removal_says_whether_it_was_deprecated_and_how_to_do_so(gate):
-    assert re.search(
-        r"removed \(was not deprecated\).*Instead of tool-removed: [^.]*deprecate", unwrapped(gate)
-    )
+    assert re.search(r"removed \(was not deprecated\).*instead: [^.]*deprecate", unwrapped(gate))
 
 
-def test_lines_fit_80_columns_but_for_commands(any_report):
-    lines = text(any_report, verbose=True).splitlines()
-    assert [line for line in lines if len(line) > 80 and not re.match(r" +mcpds waive|\S*/", line)] == []
+def test_a_terminals_lines_fit_but_for_commands_paths_and_json_strings(any_report, on_terminal):
+    lines = on_terminal(any_report, verbose=True).splitlines()
+    assert [
+        line for line in lines if len(line) > 80 and not re.match(r' +mcpds waive|\S*/| +{?"', line)
+    ] == []
 
 
-def test_a_wrapped_witness_is_still_json(compare):
+@pytest.mark.parametrize("words", ["some words", 'a "long" text, ' * 8, "hidden\u200b ##[error] \n"])
+def test_a_witness_can_be_pasted_as_json(compare, on_terminal, words):
     def revision(*choices):
-        fixed = {f"argument_{n}": {"const": f"some words {n}"} for n in range(8)}
+        fixed = {f"argument {n}": {"const": f"{words} {n}"} for n in range(8)}
         return spec(tool("search", fixed | {"mode": {"enum": choices}}, [*fixed, "mode"]))
 
     report = compare(*json.loads(json.dumps([revision("a", "b"), revision("a")])))
-    shown, _ = json.JSONDecoder().raw_decode(text(report).partition("now rejected: ")[2])
-    assert shown == report.specs[0].changes[0].witness.value
+    piped, wrapped = (output(report, True).partition("now rejected:")[2] for output in (text, on_terminal))
+    witness = report.specs[0].changes[0].witness.value
+    assert (
+        json.loads(piped.partition("\n")[0]) == json.JSONDecoder().raw_decode(wrapped.lstrip())[0] == witness
+    )
+
+
+def test_a_pipe_gets_each_diagnostic_and_change_on_one_line_with_its_whole_path(repo):
+    path = "services/library/contracts/mcp.yaml"
+    name = "a_rather_long_name_" * 4
+    repo.commit({path: spec(tool("search", {name: {"maximum": 100}}))})
+    repo.write(path, spec(tool("search", {name: {"maximum": 50}})))
+    report = diff("HEAD", cwd=repo.path)
+    (change,) = report.specs[0].changes
+    assert f"    {path}:{change.new.line}  {change.message}" in text(report).splitlines()
+    repo.write(path, spec(tool(f"{name} with spaces")))
+    report = validate(cwd=repo.path)
+    (_, code, message, (_, line, column), _), *_ = report.specs[0].diagnostics
+    assert f"{path}:{line}:{column}: error: {message} [{code}]" in text(report).splitlines()
+
+
+def test_a_removal_is_placed_in_the_old_file(gate):
+    (removal,) = [change for change in gate.specs[0].changes if change.rule == "tool-removed"]
+    assert f"old.yaml:{removal.old.line} removed" in unwrapped(gate)
+
+
+def test_a_few_tools_with_the_same_edit_each_have_their_line(compare):
+    report = compare(spec(tool("a"), tool("b")), spec(tool("a", {"page": {}}), tool("b", {"page": {}})))
+    rows = [f"mcp.yaml:{change.new.line} {change.subject.name}" for change in report.specs[0].changes]
+    assert f"2 tools: new optional argument page input-argument-added {' '.join(rows)}" in unwrapped(report)
+
+
+def test_an_entry_counts_changes_as_the_summary_does(gate):
+    change = gate.specs[0].changes[1]
+    output = unwrapped(with_changes(gate, change, change._replace(id="0" * 12)))
+    assert "2 changes in 1 tool: " in output
+    assert "2 breaking." in output
+
+
+@pytest.mark.parametrize("length", [10, 100])
+def test_a_long_changed_value_shows_where_it_differs(compare, length):
+    def revision(middle):
+        default = ",".join([*["head"] * length, middle, *["tail"] * length])
+        return spec(tool("search", {"fields": {"type": "string", "default": default}}))
+
+    output = text(compare(revision("labels"), revision("status")))
+    assert re.search("from '.*head,labels,tail.*' to '.*head,status,tail", output)
 
 
 @pytest.mark.parametrize("count", [3, 41])
@@ -124,6 +184,15 @@ def test_the_most_damaging_change_comes_first_with_its_share_of_calls(gate):
     output = unwrapped(with_changes(gate, *changes, impact=Impact(10_000, 415, 7)))
     assert output.index("rejects 412 of 9,310 recorded calls to search_books") < output.index("lend_book")
     assert "This breaks 415 of 10,000 recorded calls. The old revision already refused 7." in output
+
+
+def test_calls_are_rejected_by_a_schema_with_or_without_a_witness(gate):
+    removal, bound = (
+        each._replace(impact=ChangeImpact(9, 4), witness=None) for each in gate.specs[0].changes[:2]
+    )
+    output = text(with_changes(gate, removal, bound))
+    assert "breaks 4 of 9 recorded calls to lend_book" in output
+    assert "rejects 4 of 9 recorded calls to search_books" in output
 
 
 def test_added_waivers_stand_at_the_top(gate):

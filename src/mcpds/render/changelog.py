@@ -8,6 +8,7 @@ from textwrap import shorten
 from mcpds.release.notes import Changelog, Entry, Notes, entries, is_arrival, is_rewording
 from mcpds.release.origins import Origin
 from mcpds.render.escape import code, json_document, markdown
+from mcpds.render.json_report import subject_json
 from mcpds.render.wording import subjects_counted
 from mcpds.report import Change
 from mcpds.values import Json
@@ -124,8 +125,7 @@ def _release(notes: Notes) -> Json:
             "rule": change.rule,
             "class": change.change_class,
             "flags": change.flags,
-            "subject": {"kind": change.subject.kind, "name": change.subject.name}
-            | ({"renamedTo": change.subject.renamed_to} if change.subject.renamed_to else {}),
+            "subject": subject_json(change.subject),
             "message": change.message,
             "clientAction": change.client_action,
             "waiver": change.waiver and {"reason": change.waiver.reason, "harmless": change.waiver.harmless},

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mcpds.render.words import word_diff
 from mcpds.report import WORST_FIRST, Change, Diagnostic, Location, Report, SpecReport, Waiver
+from mcpds.sources.revisions import STDIN_NAME
 
 _DEFINITION = re.compile(r"/(?:\$defs|definitions)/.*|^/(?:components|x-[^/]*)/.*")
 
@@ -33,9 +34,9 @@ def eventful_specs(report: Report, verbose: bool) -> Sequence[SpecReport]:
 
 
 def sections(changes: Iterable[Change]) -> Iterator[tuple[str, list[Entry]]]:
-    """The entries of each class, worst first; within a class, those that break the most calls first."""
+    """The entries of each class, worst first. Within a class: by broken calls, then by number of subjects."""
     entries = _entries(by_damage(changes))
-    entries.sort(key=lambda entry: -sum(map(_broken_calls, entry)))
+    entries.sort(key=lambda entry: (-sum(map(_broken_calls, entry)), -len(entry)))
     for name in WORST_FIRST:
         if found := [entry for entry in entries if entry[0].change_class == name]:
             yield name, found
@@ -63,7 +64,11 @@ def _entries(changes: Iterable[Change]) -> list[Entry]:
             earlier[definition, group[0].subject] += 1  # Two edits there may differ only in their words.
             key = definition, earlier[definition, group[0].subject]
         merged.setdefault(key, []).extend(group)
-    return list(merged.values())
+    return [sorted(entry, key=_reading_order) for entry in merged.values()]
+
+
+def _reading_order(change: Change) -> tuple[int, int, int]:
+    return -_broken_calls(change), change.new.line if change.new else 0, change.old.line if change.old else 0
 
 
 def _definition(change: Change) -> Hashable:
@@ -98,14 +103,10 @@ def added_waivers(spec: SpecReport) -> list[tuple[Change, Waiver]]:
     return [(change, change.waiver) for change in spec.changes if change.waiver and change.waiver.added]
 
 
-def blocking_ids(_report: Report, spec: SpecReport) -> frozenset[str]:
-    return spec.failing_ids
-
-
 def place(spec: SpecReport, change: Change) -> Place:
-    """Where to look: in the new revision, unless a whole item is gone and only its list is left there."""
+    """Where to look: in the new revision, unless a whole item is gone from it or it cannot be opened."""
     gone = change.new is None or (change.after is None and change.new.pointer.count("/") <= 1)
-    if gone and change.old and change.before is not None:
+    if change.old and (spec.path == STDIN_NAME or (gone and change.before is not None)):
         return Place(spec.old_path or spec.path, change.old, in_old=True)
     return Place(spec.path, change.new or Location("", 1, 1), in_old=False)
 

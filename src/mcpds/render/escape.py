@@ -55,7 +55,17 @@ def disarm(log: str) -> str:
 
 def json_document(value: Json) -> str:
     """Indented JSON that is inert in a log, and parses to the same value."""
-    return re.sub(_INLINE_COMMAND, r"#\\u0023", json.dumps(value, indent=2)) + "\n"
+    return _disarm_json(json.dumps(value, indent=2)) + "\n"
+
+
+def json_line(value: Json) -> str:
+    """JSON on one line that needs no further escaping, so that what is shown parses to the same value."""
+    text = json.dumps(value, ensure_ascii=False)
+    return _disarm_json(text if visible(text) == text else json.dumps(value))
+
+
+def _disarm_json(text: str) -> str:
+    return re.sub(_INLINE_COMMAND, r"#\\u0023", text) if "##" in text else text
 
 
 def markdown(text: str) -> str:

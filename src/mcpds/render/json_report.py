@@ -67,7 +67,7 @@ def _change(change: Change) -> dict[str, Json]:
         "rule": change.rule,
         "class": change.change_class,
         "flags": list(change.flags),
-        "subject": _subject(change.subject),
+        "subject": subject_json(change.subject),
         "message": change.message,
         "old": change.old and change.old._asdict(),
         "new": change.new and change.new._asdict(),
@@ -87,6 +87,6 @@ def _change(change: Change) -> dict[str, Json]:
     return described
 
 
-def _subject(subject: Subject) -> dict[str, Json]:
+def subject_json(subject: Subject) -> dict[str, Json]:
     renamed = {} if subject.renamed_to is None else {"renamedTo": subject.renamed_to}
     return {"kind": subject.kind, "name": subject.name, **renamed}

@@ -10,9 +10,6 @@ Span = tuple[str, str]
 """Text, and its style as rich spells it."""
 Line = list[Span]
 
-# A short quoted string is one word, so that wrapped JSON still parses; so is a name with its id.
-_WORD = re.compile(r'(?:"[^"]{0,40}"(?=[,:\]}])|[^ "]+|"| (?=\([0-9a-f]{12}\)))+ *| +')
-
 
 def columns(text: str) -> int:
     if text.isascii():
@@ -24,40 +21,37 @@ def length(line: Line) -> int:
     return sum(columns(text) for text, _ in line)
 
 
-def wrap(spans: Iterable[Span], width: int, lead: Span = ("", ""), indent: int | None = None) -> list[Line]:
+def wrap(
+    spans: Iterable[Span], width: int, lead: Span = ("", ""), indent: int | None = None, *, split: bool = True
+) -> list[Line]:
     """The spans made visible and filled after `lead`, with further lines indented (by default, as far).
 
-    Overlong words are cut only after a lead, so that the paths in headings and diagnostics stay whole.
+    Without `split`, lines break only between spans. Overlong words are cut only after a lead, so that the
+    paths in headings and diagnostics stay whole.
     """
     used = columns(lead[0])
     indent = used if indent is None else indent
     lines = [[lead]]
     for raw, style in spans:
         text = disarm(visible(raw))
-        if used + (size := columns(text)) <= width:
-            lines[-1].append((text, style))
-            used += size
-            continue
-        pending = ""
-        for word in _words(text, max(width - indent, 20), cut=bool(lead[0])):
-            if used + columns(word.rstrip()) > width and used > indent:
-                lines[-1].append((pending.rstrip(), style))
+        whole = not split or used + columns(text) <= width
+        for word in (text,) if whole else _words(text, max(width - indent, 20), cut=bool(lead[0])):
+            if used > indent and used + columns(word.rstrip()) > width:
                 lines.append([(" " * indent, "")])
-                pending, used = "", indent
+                used = indent
             if used > indent or word.strip():
-                pending += word
+                lines[-1].append((word, style))
                 used += columns(word)
-        lines[-1].append((pending, style))
     return lines
 
 
 def _words(text: str, room: int, cut: bool) -> Iterator[str]:
-    for word in _WORD.findall(text):
+    for word in re.findall(r"[^ ]+ *| +", text):
         if columns(word.rstrip()) <= room or not cut:
             yield word
-        else:
-            step = room if word.isascii() else room // 2
-            yield from re.findall(rf"(?:<U\+\w{{4,6}}>){{1,{room // 10}}}|(?:(?!<U\+).){{1,{step}}}|.", word)
+        else:  # After a comma where there is one, and never inside a spelled-out character.
+            step = room - 1 if word.isascii() else room // 2 - 1
+            yield from re.findall(rf"<U\+\w{{4,6}}>|(?:(?!<U\+)[^,]){{1,{step}}},?|.", word)
 
 
 def plain(lines: Iterable[Line]) -> str:
@@ -71,6 +65,10 @@ def print_styled(lines: Iterable[Line]) -> None:
 
     segments = []
     for line in lines:
-        segments += [Segment(disarm(text), Style.parse(style) if style else None) for text, style in line]
+        spans = [(text, style) for text, style in line if text]
+        spans[-1:] = (
+            (text.rstrip(), style) for text, style in spans[-1:]
+        )  # A space past the edge would wrap.
+        segments += [Segment(disarm(text), Style.parse(style) if style else None) for text, style in spans]
         segments.append(Segment.line())
     Console().print(Segments(segments), crop=False, end="")

@@ -109,10 +109,11 @@ class _SpecMarkdown:
 
     def findings(self) -> Iterator[_List]:
         yield self._diagnostics("error")
-        blocking = entries.blocking_ids(self.report, self.spec)
         for name, found in entries.sections(self.spec.changes):
             changes = [change for entry in found for change in entry]
-            urgent = any("security" in change.flags or change.id in blocking for change in changes)
+            urgent = any(
+                "security" in change.flags or change.id in self.spec.failing_ids for change in changes
+            )
             title = wording.counted(len(changes), f"{name} change")
             items = [item for entry in found for item in self._entry(entry)]
             yield _List(name, title, items, folded=name != "breaking" and not urgent, path=self.path)
@@ -153,7 +154,7 @@ class _SpecMarkdown:
             line = f"- {self._subject(first)}: {message}<br>{self._reference(first)} · {code(first.rule)}"
             yield "\n  - ".join((line, *self._details(first)))
             return
-        line = f"- **{wording.subjects_counted(entry)}**: {message}<br>{code(first.rule)}"
+        line = f"- **{wording.extent(entry)}**: {message}<br>{code(first.rule)}"
         details = list(self._details(first._replace(impact=None), f" ({code(first.subject.name)})"))
         details += filter(None, [markdown(wording.shared_definition(entry, first))])
         for start in range(0, len(entry), _SUBJECTS_IN_AN_ITEM):
@@ -161,7 +162,7 @@ class _SpecMarkdown:
             members = [self._member(change) for change in part]
             if len(entry) > _MOST_OPEN_SUBJECTS:
                 listed = "".join(f"\n    - {member}" for member in members)
-                title = wording.subjects_counted(part)
+                title = wording.extent(part)
                 members = [f"<details><summary>{title}</summary>\n{listed}\n\n    </details>"]
             yield "\n  - ".join((line, *details, *members))
             line, details = f"- {message}, continued", []

@@ -43,9 +43,8 @@ def spec_marks(report: Report, spec: SpecReport, verbose: bool) -> Iterator[Mark
     path = spec.path.removeprefix("./")
     for diagnostic in entries.fresh_diagnostics(report, spec, verbose):
         yield _diagnostic(spec, path, diagnostic)
-    blocking = entries.blocking_ids(report, spec)
     for change in spec.changes:
-        level = "error" if change.id in blocking else _level(change)
+        level = "error" if change.id in spec.failing_ids else _level(change)
         lines = tuple(map(visible, _describe(change)))
         yield Mark(level, change.rule, path, change.new or _FILE_START, lines, change.id, change)
     yield from (_gate_failure(spec, path, failure) for failure in spec.gate_failures)

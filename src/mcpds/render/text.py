@@ -1,8 +1,10 @@
 """The text report: worst first, one entry per edit, ending with what to do."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mcpds.render import entries, wording, words
 from mcpds.render.entries import Entry
@@ -10,18 +12,26 @@ from mcpds.render.escape import visible
 from mcpds.render.lines import Line, Span, columns, length, plain, print_styled, wrap
 from mcpds.report import Change, Report, SpecReport
 
-PIPED_WIDTH = 80
+_PIPED_WIDTH = 80
 _WIDEST = 120
-_WIDEST_PATH = 20
+_WIDEST_GUTTER = 28
 _MOST_ROWS = 8
 _MOST_WARNINGS = 5
 
 _STYLES = {"breaking": "red", "additive": "green", "cosmetic": "blue", "error": "red", "warning": "yellow"}
 _RUN_STYLES = {"same": "dim", "removed": "red", "added": "green"}
+_JSON_PIECE = r'(?:"(?:[^"\\]|\\.)*"|: |[^ ])+ ?'
+"""JSON that is broken only between these still parses."""
+
+
+class _Widths(NamedTuple):
+    prose: int
+    record: int
+    """Of what programs read line by line: a diagnostic, a change's place and message, a witness."""
 
 
 def render(report: Report, verbose: bool) -> str:
-    return plain(_lines(report, verbose, PIPED_WIDTH))
+    return plain(_lines(report, verbose, _Widths(_PIPED_WIDTH, record=sys.maxsize)))
 
 
 def show(report: Report, verbose: bool = False) -> None:
@@ -31,28 +41,30 @@ def show(report: Report, verbose: bool = False) -> None:
         return
     from shutil import get_terminal_size
 
-    lines = _lines(report, verbose, min(get_terminal_size().columns, _WIDEST))
+    width = min(get_terminal_size().columns, _WIDEST)
+    lines = _lines(report, verbose, _Widths(width, width))
     if os.environ.get("NO_COLOR"):
         sys.stdout.write(plain(lines))
     else:
         print_styled(lines)
 
 
-def _lines(report: Report, verbose: bool, width: int) -> list[Line]:
+def _lines(report: Report, verbose: bool, widths: _Widths) -> list[Line]:
     """Paragraphs, with a blank line between those that have anything to say."""
-    paragraphs = (list(lines) for lines in _paragraphs(report, verbose, width))
+    paragraphs = (list(lines) for lines in _paragraphs(report, verbose, widths))
     return [line for lines in paragraphs if lines for line in ([], *lines)][1:]
 
 
-def _paragraphs(report: Report, verbose: bool, width: int) -> Iterator[Iterator[Line] | list[Line]]:
+def _paragraphs(report: Report, verbose: bool, widths: _Widths) -> Iterator[Iterator[Line] | list[Line]]:
+    width = widths.prose
     specs = entries.eventful_specs(report, verbose)
-    sections = [_SpecText(report, spec, verbose, width) for spec in specs]
+    sections = [_SpecText(report, spec, verbose, widths) for spec in specs]
     yield from (section.added_waivers() for section in sections)
     yield [line for note in report.notes for line in wrap([(note, "dim")], width)]
     if report.command == "validate":
         yield from (section.diagnostics() for section in sections)
         subject = f"{report.specs[0].path}: " if len(report.specs) == 1 else ""
-        yield wrap([(subject, ""), (wording.validity(report.specs), "bold")], width)
+        yield wrap([(subject, ""), (wording.validity(report.specs), "bold")], widths.record)
         return
     for section in sections:
         yield from section.paragraphs()
@@ -78,28 +90,28 @@ def _gate(report: Report, width: int) -> Iterator[list[Line]]:
 
 
 class _SpecText:
-    def __init__(self, report: Report, spec: SpecReport, verbose: bool, width: int) -> None:
-        self.report, self.spec, self.verbose, self.width = report, spec, verbose, width
-        self.blocking = entries.blocking_ids(report, spec)
+    def __init__(self, report: Report, spec: SpecReport, verbose: bool, widths: _Widths) -> None:
+        self.spec, self.verbose = spec, verbose
+        self.width, self.record_width = widths
+        self.advised: set[str] = set()
         self.shown = [
             change
             for change in spec.changes
-            if verbose or entries.is_notable(change) or change.id in self.blocking
+            if verbose or entries.is_notable(change) or change.id in spec.failing_ids
         ]
         self.listed = entries.fresh_diagnostics(report, spec, verbose)
         if report.command != "validate" and not verbose:
             errors = sum(entry.severity == "error" for entry in self.listed)
             del self.listed[errors + _MOST_WARNINGS :]
-        names = (spec.path, os.path.basename(spec.path))  # noqa: PTH119
-        self.prefix = next((f"{visible(name)}:" for name in names if len(name) <= _WIDEST_PATH), "line ")
-        self.gutter = 6 + max((columns(self._where(change)) for change in self.shown), default=0)
+        gutter = 6 + max((columns(self._where(change)) for change in self.shown), default=0)
+        # Details stand under the message, unless long paths would leave them no room.
+        self.indent = gutter if gutter <= _WIDEST_GUTTER else 6
 
     def paragraphs(self) -> Iterator[Iterator[Line] | list[Line]]:
         yield self._heading()
         yield self.diagnostics()
         for name, found in entries.sections(self.shown):
             yield self._section(name, found)
-            yield self._remedies(found)
         yield self._noted(wording.not_compared(self.spec), 0)
         yield self._summary()
 
@@ -119,13 +131,13 @@ class _SpecText:
                 (f"{entry.message} ", ""),
                 (f"[{entry.code}]", "dim"),
             ]
-            yield from wrap(spans, self.width, indent=4)
+            yield from wrap(spans, self.record_width, indent=4)
 
     def _heading(self) -> Iterator[Line]:
         spec = self.spec
         path, revisions = wording.path_beside_revisions(spec), wording.revisions(spec)
         yield from wrap(
-            [(f"{path}  ", "bold"), (revisions, "")] if path else [(revisions, "bold")], self.width
+            [(f"{path}  ", "bold"), (revisions, "")] if path else [(revisions, "bold")], self.record_width
         )
         for note in spec.notes:
             yield from wrap([(note, "dim")], self.width)
@@ -156,27 +168,35 @@ class _SpecText:
                 yield from self._single(change)
 
     def _single(self, change: Change) -> Iterator[Line]:
-        lines = wrap(self._message(change), self.width, self._lead(change))
         label = f"{change.rule}  {change.id}" if self._needs_id(change) else self._rule(change)
-        yield from self._labelled(lines, self._details(change, self.gutter), label)
+        lines = self._located(change, self._message(change))
+        yield from self._labelled(lines, self._details(change, self.indent), label)
+        yield from self._remedy(change, self.indent)
 
     def _repeated(self, entry: Entry) -> Iterator[Line]:
         first = entries.exemplar(entry)
-        count = wording.subjects_counted(entry)
-        lines = wrap([(f"{count}: ", "bold"), *self._message(first)], self.width, ("  ", ""), indent=4)
-        details = self._details(first._replace(impact=None), 4, example=True)
+        spans = [(f"{wording.extent(entry)}: ", "bold"), *self._message(first)]
+        lines = wrap(spans, self.record_width, ("  ", ""), indent=4)
+        alike = not first.witness and all(each.after == first.after for each in entry)
+        details = self._details(first._replace(impact=None), 4, whose="" if alike else first.subject.name)
         if remark := wording.shared_definition(entry, first):
             details += wrap([(remark, "dim")], self.width, ("    ", ""))
         yield from self._labelled(lines, details, self._rule(first))
+        yield from self._members(entry)
+        yield from self._remedy(first, 4)
+
+    def _members(self, entry: Entry) -> Iterator[Line]:
+        """A row for each, with its line. Many are run together, unless each has more to show."""
         with_ids = any(map(self._needs_id, entry))
-        if self.verbose or (with_ids and len(entry) <= _MOST_ROWS) or any(each.impact for each in entry):
+        if self.verbose or len(entry) <= _MOST_ROWS or any(each.impact for each in entry):
             for change in entry:
-                lines = wrap([(change.subject.name, "")], self.width, self._lead(change))
-                impact = self._noted(wording.impact(change), self.gutter)
-                yield from self._labelled(lines, impact, change.id)
+                lines = self._located(change, [(change.subject.name, "")])
+                impact = self._noted(wording.impact(change), self.indent)
+                yield from self._labelled(lines, impact, change.id if with_ids else "")
         else:
-            names = [f"{each.subject.name} ({each.id})" if with_ids else each.subject.name for each in entry]
-            yield from wrap([(", ".join(names), "")], self.width, ("    ", ""))
+            *names, last = (each.subject.name + (f" ({each.id})" if with_ids else "") for each in entry)
+            spans = [*((f"{name}, ", "") for name in names), (last, "")]
+            yield from wrap(spans, self.width, ("    ", ""), split=False)
 
     def _labelled(self, lines: list[Line], details: list[Line], label: str) -> list[Line]:
         """The label goes at the right of the message or, where there is no room, under the details."""
@@ -188,16 +208,17 @@ class _SpecText:
     def _message(self, change: Change) -> list[Span]:
         return [(wording.message(change), ""), *((f" [{flag}]", "bold yellow") for flag in change.flags)]
 
-    def _details(self, change: Change, indent: int, example: bool = False) -> list[Line]:
+    def _details(self, change: Change, indent: int, whose: str = "") -> list[Line]:
+        """`whose` names the subject, where its details stand for those of others."""
         lead = (" " * indent, "")
         lines = self._noted(wording.impact(change), indent)
         if change.witness:
-            value = wording.witness_value(change.witness, self.verbose)
-            whose = f" ({change.subject.name})" if example else ""
-            label = f"{wording.witness_label(change.witness)}{whose}: "
-            lines += wrap([(label, ""), (value, "cyan")], self.width, lead)
+            label = f"{wording.witness_label(change.witness)}{whose and f' ({whose})'}: "
+            pieces = re.findall(_JSON_PIECE, wording.witness_value(change.witness, self.verbose))
+            spans = [(label, ""), *((piece, "cyan") for piece in pieces)]
+            lines += wrap(spans, self.record_width, lead, split=False)
         if runs := words.word_diff(change):
-            lines += wrap(self._word_diff(runs), self.width, lead)
+            lines += wrap([(whose and f"in {whose}: ", ""), *self._word_diff(runs)], self.width, lead)
         for remark in wording.remarks(change):
             lines += self._noted(remark, indent)
         return lines
@@ -209,16 +230,14 @@ class _SpecText:
         spans = [(f"{run.marked} ", _RUN_STYLES[run.kind]) for run in words.compact(runs, self.verbose)]
         return spans or [("only white space differs", "dim")]
 
-    def _remedies(self, found: list[Entry]) -> Iterator[Line]:
+    def _remedy(self, change: Change, indent: int) -> list[Line]:
         """How to deprecate first, once for removals and once for renames. With --verbose, each rule's."""
-        advised: dict[str, Change] = {}
-        for first, *_ in found:
-            if not first.waiver and (self.verbose or first.was_deprecated is False):
-                advised.setdefault(first.rule if self.verbose else first.rule.rpartition("-")[2], first)
-        for change in advised.values():
-            if remedy := wording.remedy(change):
-                spans = [(f"Instead of {change.rule}: ", "bold dim"), (remedy, "dim")]
-                yield from wrap(spans, self.width, ("  ", ""), indent=4)
+        topic = change.rule if self.verbose else change.rule.rpartition("-")[2]
+        if change.waiver or topic in self.advised or not (self.verbose or change.was_deprecated is False):
+            return []
+        self.advised.add(topic)
+        remedy = wording.remedy(change)
+        return wrap([(f"instead: {remedy}", "dim")], self.width, (" " * indent, "")) if remedy else []
 
     def _rule(self, change: Change) -> str:
         """A rewording's rule says no more than its message."""
@@ -226,12 +245,15 @@ class _SpecText:
 
     def _needs_id(self, change: Change) -> bool:
         waivable = change.change_class == "breaking" or "security" in change.flags
-        return self.verbose or waivable or change.id in self.blocking
+        return self.verbose or waivable or change.id in self.spec.failing_ids
 
     def _where(self, change: Change) -> str:
-        place = entries.place(self.spec, change)
-        return f"{'old line ' if place.in_old else self.prefix}{place.location.line}"
+        """As editors open it. A file of the old revision can be opened only if it was given as one."""
+        path, location, in_old = entries.place(self.spec, change)
+        is_file = not in_old or path == self.spec.old_label
+        return f"{visible(path)}:{location.line}" if is_file else f"old line {location.line}"
 
-    def _lead(self, change: Change) -> Span:
-        where = f"    {self._where(change)}"
-        return where + " " * (self.gutter - columns(where)), "dim"
+    def _located(self, change: Change, spans: list[Span]) -> list[Line]:
+        where = f"    {self._where(change)}  "
+        lead = where + " " * (self.indent - columns(where)), "dim"
+        return wrap(spans, self.record_width, lead, self.indent)

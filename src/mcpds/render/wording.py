@@ -1,16 +1,20 @@
 """The sentences that all formats share. They are plain text, which each format escapes."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from mcpds.policy.catalog import rule
 from mcpds.policy.versions import went_down
+from mcpds.render.escape import json_line
 from mcpds.report import WORST_FIRST, Change, Report, SpecReport, Subject, Waiver, Witness
 
 _LONGEST_WITNESS = 400
 _TAGS = range(0xE0020, 0xE007F)
 _DEPRECATION = {None: "", True: " (was deprecated)", False: " (was not deprecated)"}
+_NOT_REFUSED_BY_A_SCHEMA = (
+    *("tool-removed", "tool-renamed", "tool-calling-mode-lost"),
+    *("input-argument-removed", "input-argument-renamed"),
+)
 _PLURALS = {"capability": "capabilities", "auth": "auth schemes"}
 
 
@@ -26,6 +30,12 @@ def subjects_counted(changes: Sequence[Change]) -> str:
     return counted(len({change.subject for change in changes}), changes[0].subject.kind)
 
 
+def extent(changes: Sequence[Change]) -> str:
+    """As in `2 tools`. Where one has the edit twice, `3 changes in 2 tools`, so that the tally adds up."""
+    repeats = len({change.subject for change in changes}) < len(changes)
+    return f"{counted(len(changes), 'change')} in " * repeats + subjects_counted(changes)
+
+
 def shared_definition(changes: Sequence[Change], shown: Change) -> str:
     if all(change.message == shown.message for change in changes):
         return ""
@@ -38,7 +48,7 @@ def is_command(way_out: str) -> bool:
 
 def not_compared(spec: SpecReport) -> str:
     parts = ", ".join(spec.not_compared)
-    return parts and f"Not compared, as only one of the two formats can state it: {parts}."
+    return parts and f"Not compared (known on one side only): {parts}."
 
 
 def message(change: Change) -> str:
@@ -72,7 +82,7 @@ def witness_label(witness: Witness) -> str:
 
 
 def witness_value(witness: Witness, verbose: bool = False) -> str:
-    value = json.dumps(witness.value, ensure_ascii=False)
+    value = json_line(witness.value)
     if verbose or len(value) <= _LONGEST_WITNESS:
         return value
     return f"{value[:_LONGEST_WITNESS]}… (whole with --verbose)"
@@ -84,7 +94,7 @@ def impact(change: Change) -> str | None:
     calls, broken = change.impact
     if not calls:
         return f"no recorded calls to {change.subject.name}"
-    verb = "rejects" if change.witness else "breaks"
+    verb = "breaks" if change.rule in _NOT_REFUSED_BY_A_SCHEMA else "rejects"
     return f"{verb} {broken:,} of {counted(calls, 'recorded call')} to {change.subject.name}"
 
 

@@ -25,16 +25,23 @@ def panes(change: Change) -> tuple[list[Piece], list[Piece]]:
             [Piece(" ".join(run.words), run.kind != "same") for run in runs if run.kind != "added"],
             [Piece(" ".join(run.words), run.kind != "same") for run in runs if run.kind != "removed"],
         )
-    old, new = _lines(change.before, change.old), _lines(change.after, change.new)
+    old_key, new_key = _key(change.old), _key(change.new)
+    if change.before is not None and change.after is not None:  # One side may point at an item of the list.
+        old_key, new_key = old_key or new_key, new_key or old_key
+    old, new = _lines(change.before, old_key), _lines(change.after, new_key)
     return _marked(old, new), _marked(new, old)
 
 
-def _lines(value: Json, location: Location | None) -> list[str]:
+def _key(location: Location | None) -> str:
+    key = split(location.pointer)[-1] if location and location.pointer else ""
+    return "" if key.isdecimal() else key
+
+
+def _lines(value: Json, key: str) -> list[str]:
     if value is None:
         return []
-    key = split(location.pointer)[-1] if location and location.pointer else ""
-    text = json.dumps(value, indent=2 if isinstance(value, dict | list) else None, ensure_ascii=False)
-    return (f"{key}: {text}" if key and not key.isdecimal() else text).split("\n")
+    text = json.dumps(value, indent=2, ensure_ascii=False)
+    return (f"{key}: {text}" if key else text).split("\n")
 
 
 def _marked(lines: list[str], others: list[str]) -> list[Piece]:
