@@ -163,6 +163,10 @@ class TestRevert:
     def test_passes_if_its_version_covers_what_differs_from_the_release(self, bumped, spec, status):
         assert status_with(bumped, spec) == status
 
+    def test_cannot_go_below_what_the_released_spec_declared(self, repo):
+        branch_off(repo, {"mcp.yaml": library("3.0.0")}, tag="v1.0.0")
+        assert status_with(repo, broken("2.0.0")) == status_with(repo, library("1.0.0")) == 1
+
     def test_cannot_undo_a_release(self, bumped):
         bumped.git("tag", "v2.0.0")
         assert status_with(bumped, library("1.4.2")) == 1

@@ -32,6 +32,13 @@ def test_among_several_specs_an_untouched_one_is_read_only_when_named(repo):
     assert verdicts(repo.report("check")[1])["a.mcp.json"] is None
 
 
+def test_a_file_that_is_newly_listed_as_a_spec_is_read(repo):
+    branch_off(repo, {"mcp.yaml": library(), "contract.yaml": "tools: ["})
+    repo.write(".mcpds.yaml", "specs: [contract.yaml]")
+    status, report = repo.report("check")
+    assert (status, verdicts(report)) == (2, {"contract.yaml": None, "mcp.yaml": "none"})
+
+
 def test_untracked_specs_count_and_ignored_ones_do_not(repo):
     repo.commit({"mcp.yaml": library(), ".gitignore": "build/\n"})
     repo.write("new.mcp.yaml", other())

@@ -124,6 +124,26 @@ def test_two_files_are_waived_outside_git(folder):
     assert folder.mcpds("check", "old.json", "new.json").returncode == 0
 
 
+@pytest.mark.parametrize("between", [",", " "])
+def test_several_changes_are_waived_at_once(repo, between):
+    base = repo.commit({"mcp.yaml": library(tools=[SEARCH, tool("one"), tool("two")])})
+    repo.write("mcp.yaml", broken())
+    ids = [change["id"] for change in changes(repo.report("check")[1])]
+    repo.mcpds("waive", *between.join(ids).split(), base[:12], "--reason", "Unused")
+    assert [waiver["id"] for waiver in recorded(repo)] == ids
+
+
+def test_a_merged_waiver_does_not_count_in_a_clone_that_may_lack_its_release(lowered):
+    waive_all(lowered)
+    merge(lowered)
+    lowered.write("mcp.yaml", limited(100))
+    merge(lowered, tag="v1.4.3")
+    lowered.commit({"mcp.yaml": limited(50)})
+    copy = clone(lowered, "--no-tags")
+    copy.git("fetch", "origin", "tag", "v1.4.2")
+    assert copy.mcpds("check", "HEAD~1").returncode == 1
+
+
 def test_a_deleted_spec_can_be_waived(repo):
     branch_off(repo, {"mcp.yaml": library()})
     repo.git("rm", "mcp.yaml")

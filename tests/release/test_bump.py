@@ -141,6 +141,49 @@ def test_a_first_release_keeps_its_number(repo):
     repo.commit()
     done = repo.mcpds("bump")
     assert (done.stdout, "first release" in done.stderr) == ("0.1.0\n", True)
+    repo.commit({"mcp.yaml": spec(SEARCH, version="unreleased")})
+    repo.write("mcp.yaml", spec(SEARCH, version="0.1.0"))
+    assert bump(repo, "--write") == "0.1.0\n"
+
+
+@pytest.mark.parametrize(("harmless", "expected"), [(False, "2.0.0"), (True, "1.4.3")])
+def test_with_no_release_it_sets_the_version_that_the_gate_asks_for(repo, harmless, expected):
+    repo.commit({"mcp.yaml": spec(SEARCH, LEND)})
+    repo.git("switch", "--create", "topic")
+    repo.commit({"mcp.yaml": spec(SEARCH)})
+    status, report = repo.report("check")
+    if harmless:
+        repo.mcpds("waive", report["specs"][0]["changes"][0]["id"], "--reason", "Never worked", "--harmless")
+    assert status == 1
+    assert bump(repo, "--write") == bump(repo, "--write") == f"{expected}\n"
+    assert repo.mcpds("check").returncode == 0
+
+
+def test_a_branch_with_a_history_of_its_own_has_a_first_release(repo):
+    repo.commit({"mcp.yaml": spec(SEARCH, LEND)})
+    repo.git("switch", "--orphan", "fresh")
+    repo.commit({"mcp.yaml": spec(SEARCH, version="0.1.0")})
+    assert bump(repo) == "0.1.0\n"
+
+
+def test_a_clone_without_tags_is_not_taken_for_a_first_release(released):
+    done = clone(released, "untagged", "--no-tags").mcpds("bump")
+    assert (done.returncode, done.stdout, "git fetch" in done.stderr) == (2, "", True)
+
+
+@pytest.mark.parametrize("command", ["bump", "changelog"])
+def test_the_errors_of_an_invalid_spec_keep_its_secrets(released, command):
+    url = "https://reader:hunter2hunter2@example.org/mcp"
+    released.write("mcp.yaml", {"mcpdesc": "0.7.0", url: 1})
+    done = released.mcpds(command)
+    assert (done.returncode, "example.org" in done.stderr, "hunter2" in done.stderr) == (2, True, False)
+
+
+def test_a_changelog_says_when_its_version_is_too_low(released):
+    released.write("mcp.yaml", spec(SEARCH, version="1.4.3"))
+    assert "need version 2.0.0" in released.mcpds("changelog").stderr
+    bump(released, "--write")
+    assert released.mcpds("changelog").stderr == ""
 
 
 def test_a_shallow_clone_without_the_release_says_what_to_fetch(released):

@@ -8,9 +8,7 @@ from mcpds.errors import McpdsError
 
 
 def waive(
-    change: Annotated[
-        str | None, typer.Argument(metavar="ID", help="The change's id, or several with commas between them.")
-    ] = None,
+    change: Annotated[str | None, typer.Argument(metavar="ID", help="The change's id, or several.")] = None,
     revisions: options.Revisions = None,
     reason: Annotated[
         str, typer.Option("--reason", metavar="TEXT", help="Why the change is accepted.", show_default=False)
@@ -57,15 +55,16 @@ def waive(
         for waiver in pruned:
             complain(f"Removed the waiver for {waiver.id}: {waiver.reason}")
         if not pruned:
-            complain("No waiver is spent or expired.")
+            complain("No waiver is expired, or spent by a release on the default branch.")
         return
 
-    ids, terms = waiving.parse_ids(change), waiving.Terms(reason, harmless, expires)
+    ids, revisions = waiving.split_arguments(change, revisions or ())
+    terms = waiving.Terms(reason, harmless, expires)
     waiving.check_terms(terms)
     if rule and subject:
         targets = [waiving.Target(each, rule, subject) for each in ids]
     else:
-        targets = waiving.find_targets(ids, Request(revisions or (), specs or (), staged, since_release))
+        targets = waiving.find_targets(ids, Request(revisions, specs or (), staged, since_release))
     waiving.record(targets, terms)
     for target in targets:
         complain(f"Waived {target.id}, {target.subject}: {target.message or target.rule}")

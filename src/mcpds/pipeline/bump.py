@@ -12,9 +12,10 @@ from mcpds.pipeline.timeline import Timeline, require_valid
 from mcpds.policy import versions, waivers
 from mcpds.release.blame import changes_between
 from mcpds.release.rewrite import lagging_packages, with_version
+from mcpds.release.tags import Release
 from mcpds.report import Bump, VersionAdvice
 from mcpds.sources.files import replace_file
-from mcpds.sources.trees import GitTree
+from mcpds.sources.trees import GitTree, Tree
 
 
 class Next(NamedTuple):
@@ -62,29 +63,25 @@ def _from_revisions(timeline: Timeline) -> Iterator[tuple[SpecFile, VersionAdvic
 def _from_releases(timeline: Timeline) -> Iterator[tuple[SpecFile, VersionAdvice]]:
     for pair in timeline.pairs():
         assert pair.new
-        yield pair.new, _since_release(timeline, pair, pair.new)
+        require_valid(pair.new)
+        if release := timeline.last_release(pair):
+            yield pair.new, _since_release(timeline, pair.new, release)
+        else:
+            yield pair.new, _since_default_branch(timeline, pair.new)
 
 
-def _since_release(timeline: Timeline, pair: Pair, file: SpecFile) -> VersionAdvice:
-    new = require_valid(file)
-    release = timeline.last_release(pair)
-    if release is None:
-        return versions.advise(None, _declared(new), "none")
+def _since_release(timeline: Timeline, file: SpecFile, release: Release) -> VersionAdvice:
     tree = timeline.tree_of(release)
     found = timeline.counterpart(file, tree)
     old = timeline.readable(found).spec if found else None
-    in_force = waivers.in_force(timeline.config.waivers, timeline.config_at(tree).waivers)
-    level: Bump = versions.needed_bump(changes_between(old, new, timeline.config._replace(waivers=in_force)))
+    level = _level(timeline, tree, old, file.spec)
     if level == "none":
         timeline.remarks.append(f"The contract of {file.path} is as in {release.tag}.")
-
-    # The tag counts where the spec lagged behind it, or only held what a server reported.
-    start = _declared(old) if old and not _is_observed(old) else None
-    if not versions.parse(start) or versions.went_down(release.version, start):
-        spelling = versions.parse(_declared(new))
-        start = (spelling.prefix if spelling else "") + release.version
-    advice = versions.advise(start, _declared(new), level)
-    for other in timeline.releases(pair):
+    declared = _declared(file.spec)
+    spelling = versions.parse(declared)
+    tagged = (spelling.prefix if spelling else "") + release.version
+    advice = versions.advise(versions.released_as(tagged, _authored(old)), declared, level)
+    for other in timeline.releases(Pair(None, file)):
         if other != release and versions.is_same(other.version, advice.suggested):
             timeline.remarks.append(
                 f"The tag {other.tag} exists already, on a commit that this one does not hold."
@@ -92,12 +89,37 @@ def _since_release(timeline: Timeline, pair: Pair, file: SpecFile) -> VersionAdv
     return advice
 
 
+def _since_default_branch(timeline: Timeline, file: SpecFile) -> VersionAdvice:
+    """With no release to count from, the version is the one that `mcpds check` asks for."""
+    declared = _declared(file.spec)
+    try:
+        base = timeline.workspace.span((), needs_base=False).old
+    except McpdsError:  # This branch shares no history with the default one.
+        base = Tree("no commit")
+    found = timeline.counterpart(file, base)
+    old = found.newest_readable().spec if found else None
+    start = _authored(old)
+    level = _level(timeline, base, old, file.spec) if start else "none"
+    if level == "none" and not versions.went_down(start, declared):
+        timeline.remark_first_release(file.path)
+        return versions.advise(None, declared, level)
+    timeline.remarks.append(
+        f"No release tag of {file.path} is reachable, so this counts from {base.label}, as the gate does."
+    )
+    return versions.advise(start, declared, level)
+
+
+def _level(timeline: Timeline, since: Tree, old: Spec | None, new: Spec) -> Bump:
+    in_force = waivers.in_force(timeline.config.waivers, timeline.config_at(since).waivers)
+    return versions.needed_bump(changes_between(old, new, timeline.config._replace(waivers=in_force)))
+
+
 def _choose(advice: VersionAdvice, declared: str | None, spec: Spec) -> str:
     """The suggested version, or the declared one where that is already higher."""
     suggested = advice.suggested or (advice.old if advice.bump == "none" else None)
     if suggested:
         is_ahead = versions.is_same(declared, suggested) or versions.went_down(declared, suggested)
-        return declared if declared and is_ahead and not _is_observed(spec) else suggested
+        return declared if declared and is_ahead and _authored(spec) else suggested
     if (
         declared
         and not versions.is_same(advice.old, declared)
@@ -127,5 +149,6 @@ def _declared(spec: Spec) -> str | None:
     return spec.contract.version.value if spec.contract else None
 
 
-def _is_observed(spec: Spec) -> bool:
-    return spec.contract is not None and spec.contract.observed
+def _authored(spec: Spec | None) -> str | None:
+    """The version, unless it is only what a server reported."""
+    return _declared(spec) if spec and spec.contract and not spec.contract.observed else None

@@ -77,6 +77,8 @@ class _Chronicle:
             self._timeline.remarks.append(
                 f"{pair.path} has no news for its users. --all lists past releases."
             )
+        if not latest.tag:
+            self._timeline.remarks += _short_version(pair.path, latest)
         is_due = self._due(pair.path, server, latest)
         found = [latest, *(self._tagged(pair.new, known, is_due) if pair.new else ())]
         return SpecNotes(pair.path, server, tuple(found))
@@ -100,7 +102,10 @@ class _Chronicle:
         old, new = timeline.span.old, timeline.span.new
         if not timeline.names_revisions:
             assert pair.new
-            return self._from(timeline.last_release(pair), pair.new)
+            release = timeline.last_release(pair)
+            if release is None:
+                timeline.remark_first_release(pair.path)
+            return self._from(release, pair.new)
         if not (old.commit and timeline.tip):
             return _Stretch(pair, old, new, None)
         repo = timeline.repo
@@ -219,3 +224,13 @@ def _new_version(files: Pair, since: Release | None, known: Sequence[Release]) -
     if any(versions.is_same(one, new) or versions.went_down(one, new) for one in earlier):
         return None
     return new.strip().removeprefix(version.prefix)
+
+
+def _short_version(path: str, notes: Notes) -> Iterator[str]:
+    level = versions.needed_bump(item.change for item in notes.items)
+    advice = versions.advise(notes.since, notes.version, level)
+    if notes.version and advice.suggested and not advice.sufficient:
+        yield (
+            f"These changes need version {advice.suggested}, but {path} says {notes.version}. "
+            "`mcpds bump --write` sets it."
+        )

@@ -66,7 +66,7 @@ def _since_release(comparison: Comparison, outcome: Outcome) -> SinceRelease | N
         return None
     released = comparison.released_file(pair, release)
     if released and released.equals(pair.old):
-        changes = report.changes
+        released, changes = pair.old, report.changes
     elif released or outcome.new:
         since = assess(released.spec if released else None, outcome.new, comparison.config_for(pair))
         if since.version is None:
@@ -74,9 +74,9 @@ def _since_release(comparison: Comparison, outcome: Outcome) -> SinceRelease | N
         changes = since.changes
     else:
         changes = ()
-    return SinceRelease(
-        changes, versions.advise(release.version, report.version.new, versions.needed_bump(changes))
-    )
+    contract = released and released.spec.contract
+    start = versions.released_as(release.version, contract.version.value if contract else None)
+    return SinceRelease(changes, versions.advise(start, report.version.new, versions.needed_bump(changes)))
 
 
 def _waive_commands(comparison: Comparison, changes: Sequence[Change]) -> list[str]:

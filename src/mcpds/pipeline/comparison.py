@@ -75,13 +75,18 @@ class Comparison:
 
     def outcomes(self) -> list[Outcome]:
         pairs = self._pairs()
-        # Equal bytes hold no change. They are read all the same where that is all there is to look at.
+        # Equal bytes hold no change. They are read all the same where that is all there is to look at,
+        # and where a file is named as a spec for the first time.
         thorough = len(pairs) == 1 or self.request.calls is not None
+        listed_before, listed = (
+            {spec.path for spec in each.specs} for each in (self.old_config, self.new_config)
+        )
+        named = {*self.only, *(listed - listed_before)}
         outcomes = []
         for done, pair in enumerate(pairs):
             if self.request.progress:
                 self.request.progress("Comparing specs", done, len(pairs))
-            unread = not thorough and pair.path not in self.only and pair.is_untouched
+            unread = not thorough and pair.path not in named and pair.is_untouched
             outcome = Outcome(pair, SpecReport(pair.path, version=_UNREAD)) if unread else self._compare(pair)
             outcomes.append(outcome._replace(report=self._labelled(outcome.report, outcome.pair)))
         return outcomes
@@ -91,9 +96,13 @@ class Comparison:
 
     def released_waivers(self, pair: Pair) -> tuple[Waiver, ...]:
         """Those that are spent: the last release's or, with no release, the old revision's."""
-        if release := self.last_release(pair):
-            return release.config.waivers
-        return self.old_config.waivers if self.project.tree.commit else ()
+        merged = self.old_config.waivers if self.project.tree.commit else ()
+        release = self.last_release(pair)
+        if release is None:
+            return merged
+        # A release that this clone lacks may have spent any that were merged.
+        is_in_doubt = self.project.missing_tags and not self.request.since_release
+        return (*release.config.waivers, *(merged if is_in_doubt else ()))
 
     def config_for(self, pair: Pair) -> Config:
         """The settings, with the waivers that are in force for a spec."""

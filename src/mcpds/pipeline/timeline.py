@@ -10,6 +10,7 @@ from mcpds.pipeline.pairing import Pair, SpecFile, find_pairs, skipped_notes
 from mcpds.pipeline.project import Project, require_specs
 from mcpds.pipeline.settings import past_config_at
 from mcpds.policy.config import CONFIG_NAME, Config
+from mcpds.policy.redaction import Redactor
 from mcpds.release import tags
 from mcpds.release.tags import Release
 from mcpds.sources import branches
@@ -68,16 +69,21 @@ class Timeline:
         return []
 
     def last_release(self, pair: Pair) -> Release | None:
-        """None for a first release. A shallow clone cannot tell that there was none."""
-        release = self.tip and tags.highest_reachable(self.repo, self.releases(pair), self.tip)
-        if not release and self.repo.is_shallow:
-            raise branches.unavailable(self.repo, f"No release of {pair.path} is reachable.")
-        if not release:
-            self.remarks.append(
-                f"No release tag of {pair.path} is reachable, so this is its first release. "
-                "If that is wrong, fetch the tags, or name the revisions."
+        """None for a first release. A clone that may lack tags cannot tell that there was none."""
+        if release := self.tip and tags.highest_reachable(self.repo, self.releases(pair), self.tip):
+            return release
+        if command := branches.tags_command(self.repo):
+            raise McpdsError(
+                f"No release of {pair.path} is reachable, but this clone may lack tags. "
+                f"Fetch them:\n  {command}"
             )
-        return release or None
+        return None
+
+    def remark_first_release(self, path: str) -> None:
+        self.remarks.append(
+            f"No release tag of {path} is reachable, so this is its first release. "
+            "If that is wrong, fetch the tags, or tag the last release, as in `git tag v1.4.2 COMMIT`."
+        )
 
     def counterpart(self, file: SpecFile, tree: Tree) -> SpecFile | None:
         """The same spec in another revision, where it may have another path."""
@@ -121,6 +127,7 @@ def require_valid(file: SpecFile) -> Spec:
 def _invalid(file: SpecFile) -> McpdsError:
     name = f"{file.tree.label}:{file.path}" if file.tree.commit else file.path
     errors = (entry for entry in file.spec.diagnostics if entry.severity == "error")
+    mask = Redactor(file.spec.document.value if file.spec.document else None).text
     return McpdsError(
-        "\n".join(f"{name}:{at.line}:{at.column}: {message}" for _, _, message, at, _ in errors)
+        "\n".join(f"{name}:{at.line}:{at.column}: {mask(message)}" for _, _, message, at, _ in errors)
     )

@@ -16,6 +16,8 @@ from mcpds.sources.files import replace_file
 from mcpds.sources.revisions import Workspace
 from mcpds.sources.trees import WorkingTree
 
+_ID = "[0-9a-f]{12}"
+
 
 class Terms(NamedTuple):
     reason: str
@@ -71,14 +73,20 @@ def _targets(request: Request, ids: Collection[str]) -> Iterator[Target]:
                 yield Target(change.id, change.rule, subject, change.message, path, spent)
 
 
-def parse_ids(argument: str) -> list[str]:
-    ids = argument.lower().split(",")
+def split_arguments(first: str, others: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The ids and the revisions. Ids may have commas or spaces between them."""
+    ids = re.findall(r"[^,\s]+", first.lower()) or [first]
+    revisions: list[str] = []
+    repo = Workspace().repository
+    for argument in others:
+        is_id = re.fullmatch(_ID, argument) and not (repo and repo.resolve(argument))
+        (ids if is_id else revisions).append(argument)
     for each in ids:
-        if not re.fullmatch("[0-9a-f]{12}", each):
+        if not re.fullmatch(_ID, each):
             raise McpdsError(
                 f"'{each}' is not a change's id. Reports show it beside the rule, as in 3f9c1a7be2d0."
             )
-    return ids
+    return ids, revisions
 
 
 def check_terms(terms: Terms) -> None:

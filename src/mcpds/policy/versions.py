@@ -64,6 +64,11 @@ def is_same(one: str | None, other: str | None) -> bool:
     return first.order == second.order if first and second else one == other
 
 
+def released_as(tagged: str, declared: str | None) -> str:
+    """A release's version: its spec's, unless that lagged behind the tag or is no number."""
+    return declared if declared and parse(declared) and not went_down(tagged, declared) else tagged
+
+
 def needed_bump(changes: Iterable[Change]) -> Bump:
     """A waived break still asks for a major version, unless it was waived as harmless."""
     asked = {
