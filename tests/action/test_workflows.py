@@ -18,8 +18,10 @@ RECIPES = re.findall(r"```yaml\n(.*?)```", GUIDE, re.DOTALL)
 def test_actionlint_passes_on_the_projects_workflows_and_the_documented_ones(repo):
     # The recipes are pointed at the local action.yml, so that their inputs and outputs are checked too.
     documented = [re.sub(r"OWNER/mcpds@\S+", "./", recipe) for recipe in RECIPES if "\njobs:" in recipe]
+    adoption = (PROJECT / "docs/snapshot.md").read_text(encoding="utf-8")
+    documented += re.findall(r"<<'EOF'\n(.*?)EOF", re.sub(r"uses: OWNER\S+", "uses: ./", adoption), re.DOTALL)
     own = [path.read_text(encoding="utf-8") for path in (PROJECT / ".github/workflows").iterdir()]
-    assert len(documented) >= 3
+    assert len(documented) >= 4
     for number, workflow in enumerate(own + documented):
         repo.write(f".github/workflows/{number}.yml", workflow)
     repo.write("action.yml", (PROJECT / "action.yml").read_bytes())

@@ -125,3 +125,19 @@ def test_an_edit_cannot_hide_behind_what_was_sent(folder):
     }
     folder.write("mcp.yaml", spec(before))
     assert drift(folder, yaml.dump(spec(after)))[1]["verdict"] == "breaking"
+
+
+def test_drift_is_shown_at_the_designs_lines(folder, take):
+    path = folder.write("mcp.yaml", spec(**SERVER))
+    departed = SERVER | {"tools": [tool("search", {"limit": {"maximum": 50}})]}
+    shown = folder.mcpds("diff", "mcp.yaml", "-", stdin=take(departed).data.decode()).stdout
+    line = [each.strip() for each in path.read_text().splitlines()].index("maximum: 100") + 1
+    assert f"mcp.yaml:{line} argument limit: maximum lowered" in " ".join(shown.split())
+
+
+@pytest.mark.parametrize(("name", "is_found"), [("mcp.yaml", True), ("contract.yaml", False)])
+def test_a_new_file_comes_with_what_to_do_next(folder, command, name, is_found):
+    first, second = (folder.mcpds("snapshot", "-o", name, "--", *command(SERVER)).stderr for _ in range(2))
+    assert "server.name" in first
+    assert (".mcpds.yaml" in first) != is_found
+    assert len(second.splitlines()) == 1

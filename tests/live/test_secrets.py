@@ -57,6 +57,12 @@ def test_a_commands_secrets_reach_no_error(take):
     assert str(raised.value).endswith("bad settings: --token=REDACTED --db REDACTED REDACTED REDACTED")
 
 
+def test_a_server_that_does_not_start_is_shown_with_its_script_and_the_way_to_pass_variables(take):
+    with pytest.raises(McpdsError, match="--env NAME") as raised:
+        take({"on": {"initialize": "die"}}, arguments=["src/server.py", "--token", "canary.py"])
+    assert "bad settings: src/server.py --token REDACTED" in str(raised.value)
+
+
 def test_quoted_settings_are_masked_and_chance_words_are_not(take):
     quoting = tool(
         "search_books", description="search_books in production: /srv/books, hunter, s3cr3t, k-123456"

@@ -63,6 +63,8 @@ def snapshot(
         complain(f"warning: {warning}")
     if file:
         complain(f"{'Wrote' if taken.changed else 'No change to'} {file}: {taken.summary}.")
+        for step in taken.next_steps:
+            complain(step)
     else:
         sys.stdout.write(taken.data.decode())
         sys.stdout.flush()

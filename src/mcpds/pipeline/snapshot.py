@@ -1,7 +1,7 @@
 """From a running server to the text of a spec, new or updated."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from mcpds.formats.snapshot.merge import merge
 from mcpds.formats.snapshot.standins import IDENTIFIERS
 from mcpds.policy.config import CONFIG_NAME, load_config
 from mcpds.release.tags import last_release
+from mcpds.sources.discovery import has_spec_name
 from mcpds.sources.files import read_file, replace_file
 from mcpds.sources.git import open_repository
 from mcpds.sources.live.secrets import MASK, Secrets
@@ -30,6 +31,8 @@ class Snapshot(NamedTuple):
     changed: bool
     """Whether it differs from what the file held."""
     warnings: Sequence[str]
+    next_steps: Sequence[str] = ()
+    """What to do with a new file."""
 
 
 def snapshot(
@@ -57,12 +60,21 @@ def snapshot(
         document = merge(existing.value, document)
         data = rewritten(existing, document)
         if server_version not in (None, document["server"].get("version")):
-            warnings.append(f"{output} keeps its version: --server-version is for a new file.")
+            warnings.append(
+                f"{output} keeps its version: --server-version is for a new file. Edit server.version."
+            )
     _verify(data, document, str(output or "snapshot.yaml"))
     changed = existing is None or not same(existing.value, document)
     if output and changed:
         replace_file(output, data)
-    return Snapshot(data, _summary(document), changed, warnings)
+    next_steps = list(_next_steps(output)) if output and existing is None else []
+    return Snapshot(data, _summary(document), changed, warnings, next_steps)
+
+
+def _next_steps(output: Path) -> Iterator[str]:
+    yield "If this is to be your spec, set its server.name before you commit it: a later rename is a break."
+    if not has_spec_name(output.name):
+        yield f"To have it found, call it mcp.yaml or NAME.mcp.json, or add it to `specs` in {CONFIG_NAME}."
 
 
 def _summary(document: dict[str, Json]) -> str:

@@ -12,10 +12,7 @@ TARGET_REVISION = "2025-11-25"
 """The protocol revision that MCPDS 1.0 describes, and so the one that a server is offered first."""
 
 # Beyond what any record of a server's answers is silent on. `server.server` is the rest of that object.
-_UNKNOWABLE = coverage.silent_on("capture") | {
-    "server name",
-    *(f"server.{key}" for key in ("auth", "meta", "packaging", "server")),
-}
+_UNKNOWABLE = coverage.silent_on("capture") | {"server name", "server.meta", "server.server"}
 TOLD_BY_SOME = ("title", "description", "websiteUrl", "icons")
 """The fields of `server` that a server may or may not tell."""
 

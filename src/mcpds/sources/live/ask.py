@@ -19,6 +19,7 @@ from mcpds.sources.live.watchdog import Watchdog
 
 _LOG_BYTES = 1 << 16
 _LOG_LINES = 10
+_BARE_ENVIRONMENT = " Check the command, and pass any variable that it needs with --env NAME."
 _STACK_FRAME = re.compile(r'.*Traceback \(most recent|\W*File "|\s+at ')
 
 
@@ -64,7 +65,8 @@ async def _supervise(
         return failure
     server = "The server" if isinstance(target, Command) else f"The server at {target.public_url}"
     fault = watchdog.reason or _describe(failure, secrets, timeout)
-    return McpdsError(f"{server} failed at {watchdog.step}: it {fault}.{_last_words(log, secrets)}")
+    advice = _BARE_ENVIRONMENT if isinstance(target, Command) and watchdog.step == "initialize" else ""
+    return McpdsError(f"{server} failed at {watchdog.step}: it {fault}.{advice}{_last_words(log, secrets)}")
 
 
 def _cause(error: BaseException) -> BaseException:

@@ -21,6 +21,7 @@ _NAMED_CREDENTIAL = re.compile(
 _URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/\s]+)@")
 _IDENTIFIER = re.compile(r"[\w.-]+")
 _OPTION = re.compile(r"-\w|--[A-Za-z][A-Za-z-]*")
+_SCRIPT = re.compile(r"[\w./\\-]+\.(?:py|[cm]?[jt]s|jar|dll|php|rb|sh)")
 _WORD = re.compile(r"[A-Z]?[a-z]{1,12}")
 _SEPARATORS = re.compile(r"""[\s=;&?@:,"']+""")
 # What people give a server that must only start. Masking these would mangle its descriptions.
@@ -36,6 +37,8 @@ _SHORTEST_CREDENTIAL = 4
 class Secrets:
     def __init__(self, target: Command | Endpoint) -> None:
         given = list(_given(target))
+        arguments = target.arguments if isinstance(target, Command) else ()
+        self._scripts = set(filter(_SCRIPT.fullmatch, arguments))
         self._values = {value for _, value in given if value}
         # Inside a value too: a shell's command line, or the URL of a database.
         self._credentials = {
@@ -46,12 +49,16 @@ class Secrets:
         }
 
     def hide(self, text: str) -> str:
-        """Text from the server or a library, fit for a message: every value is masked, and its parts."""
-        parts = {part for value in self._values for part in _SEPARATORS.split(value)}
+        """Text from the server or a library, fit for a message: every value is masked, and its parts.
+
+        The name of a script stays, or "cannot open server.py" would not say what is missing.
+        """
+        values = self._values - self._scripts
+        parts = {part for value in values for part in _SEPARATORS.split(value)}
         secret_parts = {
             part for part in parts if len(part) >= _SHORTEST_CREDENTIAL and not _OPTION.fullmatch(part)
         }
-        return _pattern(self._values | self._credentials | secret_parts).sub(MASK, text)
+        return _pattern(values | self._credentials | secret_parts).sub(MASK, text)
 
     def hide_in_contract(self, contract: Json) -> Json:
         """Spares what is there by chance, such as `read` or a tool's name: the contract must stay true."""
