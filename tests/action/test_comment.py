@@ -56,6 +56,21 @@ def test_each_gate_has_a_comment_and_cannot_be_misled_by_a_quoted_marker(github,
     assert github.writes == ["POST"] * 3
 
 
+@pytest.mark.parametrize("variable", ["GITHUB_WORKFLOW", "GITHUB_JOB", "MCPDS_NAME", "MCPDS_FAIL_ON"])
+def test_gates_that_differ_do_not_overwrite_each_other(github, say, variable):
+    say("one", **{variable: "a"})
+    say("two", **{variable: "b"})
+    assert github.writes == ["POST", "POST"]
+
+
+def test_a_passing_failure_to_learn_its_login_brings_no_second_comment(github, say):
+    github.login = "release-manager"
+    say("first")
+    github.failures = [None, (503, {})]
+    say("second")
+    assert github.writes == ["POST", "PATCH"]
+
+
 def test_a_run_without_a_verdict_does_not_say_that_the_break_is_gone(github, say):
     say("broken")
     say("unreadable", breaking=None)

@@ -42,3 +42,10 @@ def test_markdown_reads_as_the_text_and_github_can_link_none_of_it(text):
     assert "".join(token.content for token in inline.children) == escape.visible(text).strip()
     prose = " ".join(token.content for token in inline.children if token.type == "text")
     assert not re.search(r"@|://|www\.|#\d", prose)
+
+
+@pytest.mark.parametrize(
+    "word", ["@ada", "acme/library#12", "GH-12", "a5c3785", ":tada:", "WWW.example.org", "mailto:ada"]
+)
+def test_what_github_would_link_is_set_as_code(word):
+    assert escape.markdown(f"see {word} now") == f"see `{word}` now"

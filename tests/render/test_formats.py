@@ -166,6 +166,14 @@ def test_markdown_from_a_spec_stays_text(hostile):
     assert not re.search(r"@octocat|evil\.example|#12", re.sub(r"<code>.*?</code>", "", page))
 
 
+def test_a_path_stays_text_in_the_title_of_a_fold(gate):
+    marked_up = gate.specs[0]._replace(path="<img src=x>/mcp.yaml")
+    output = render(gate._replace(specs=(marked_up, *gate.specs)), "markdown")
+    page = MarkdownIt("js-default", {"html": True}).render(output)
+    assert "<summary>1 additive change in <code>&lt;img src=x&gt;/mcp.yaml</code></summary>" in page
+    assert "<img" not in page
+
+
 def test_markdown_leaves_breaks_open_and_folds_the_rest(gate):
     opened, _, folded = render(gate, "markdown").partition("<details>")
     assert opened.index("2.0.0") < opened.index('`{"limit": 51}`')

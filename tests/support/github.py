@@ -21,7 +21,7 @@ class GitHub(HTTPServer):
         self.read_only = False
         self.max_body = 65_536
         self.failures = []
-        """(status, headers) for the next requests."""
+        """(status, headers) for the next requests, or None to let one through."""
         self.lost_answers = 0
         """So many writes take effect, yet are answered with a 502."""
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -39,8 +39,8 @@ class GitHub(HTTPServer):
         return [method for method, _ in self.requests if method != "GET"]
 
     def answer(self, method, address, body):
-        if self.failures:
-            status, headers = self.failures.pop(0)
+        if self.failures and (failure := self.failures.pop(0)):
+            status, headers = failure
             return status, {"message": f"Failed for {TOKEN}"}, headers
         if address.path == "/api/v3/user" and self.login != BOT:
             return 200, {"login": self.login}, {}
