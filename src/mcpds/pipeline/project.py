@@ -94,6 +94,6 @@ def require_specs(
     if not pairs:
         advice = (
             "No spec found. Call it mcp.yaml, NAME.mcp.yaml or NAME.mcpdesc.json and add it to git, "
-            f"or name it with --spec PATH or in {CONFIG_NAME}."
+            f"or name it with --spec PATH or in {CONFIG_NAME}. `mcpds snapshot` writes one from a server."
         )
         raise McpdsError(" ".join([advice, *notes]))

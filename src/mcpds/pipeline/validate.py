@@ -66,7 +66,7 @@ def _in_repository(workspace: Workspace) -> tuple[Iterator[Spec], tuple[str, ...
     notes = tuple(skipped_notes(tree, {file.path for file in found}, config.exclude))
     if not found:
         advice = "No spec found. Call it mcp.yaml, NAME.mcp.yaml or NAME.mcpdesc.json, or name the file."
-        raise McpdsError(" ".join([advice, *notes]))
+        raise McpdsError(" ".join([advice, "`mcpds snapshot` writes one from a server.", *notes]))
     return (load(file.data, file.path) for file in found), notes
 
 
