@@ -109,6 +109,12 @@ def test_a_pipe_gets_each_diagnostic_and_change_on_one_line_with_its_whole_path(
     assert f"{path}:{line}:{column}: error: {message} [{code}]" in text(report).splitlines()
 
 
+def test_on_a_terminal_a_message_starts_below_a_long_path(gate, on_terminal):
+    change, path = gate.specs[0].changes[1], "services/library/contracts/public/mcp.yaml"
+    shown = on_terminal(with_changes(gate, change, path=path))
+    assert f"    {path}:{change.new.line}\n      {change.message}" in shown
+
+
 def test_a_removal_is_placed_in_the_old_file(gate):
     (removal,) = [change for change in gate.specs[0].changes if change.rule == "tool-removed"]
     assert f"old.yaml:{removal.old.line} removed" in unwrapped(gate)

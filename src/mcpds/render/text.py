@@ -188,14 +188,13 @@ class _SpecText:
     def _members(self, entry: Entry) -> Iterator[Line]:
         """A row for each, with its line. Many are run together, unless each has more to show."""
         with_ids = any(map(self._needs_id, entry))
+        names = [each.subject.name + (f" ({each.id})" if with_ids else "") for each in entry]
         if self.verbose or len(entry) <= _MOST_ROWS or any(each.impact for each in entry):
-            for change in entry:
-                lines = self._located(change, [(change.subject.name, "")])
-                impact = self._noted(wording.impact(change), self.indent)
-                yield from self._labelled(lines, impact, change.id if with_ids else "")
+            for change, name in zip(entry, names, strict=True):
+                yield from self._located(change, [(name, "")])
+                yield from self._noted(wording.impact(change), self.indent)
         else:
-            *names, last = (each.subject.name + (f" ({each.id})" if with_ids else "") for each in entry)
-            spans = [*((f"{name}, ", "") for name in names), (last, "")]
+            spans = [*((f"{name}, ", "") for name in names[:-1]), (names[-1], "")]
             yield from wrap(spans, self.width, ("    ", ""), split=False)
 
     def _labelled(self, lines: list[Line], details: list[Line], label: str) -> list[Line]:
@@ -255,5 +254,7 @@ class _SpecText:
 
     def _located(self, change: Change, spans: list[Span]) -> list[Line]:
         where = f"    {self._where(change)}  "
-        lead = where + " " * (self.indent - columns(where)), "dim"
-        return wrap(spans, self.record_width, lead, self.indent)
+        padding = self.indent - columns(where)
+        if padding < 0 and columns(where) + length(spans) > self.record_width:
+            return [[(where, "dim")], *wrap(spans, self.record_width, (" " * self.indent, ""))]
+        return wrap(spans, self.record_width, (where + " " * padding, "dim"), self.indent)
