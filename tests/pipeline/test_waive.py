@@ -212,6 +212,7 @@ def test_pruning_takes_only_what_the_spec_s_own_release_contains(repo):
         (["0123456789ab", "--reason", "caf\udce9"], "not valid text"),
         (["tool-removed", "--reason", "r"], "not a change's id"),
         (["0123456789ab", "--reason", "r"], "No change has the id"),
+        (["0123456789ab", "--reason", "r", "--rule", "tool-remved", "--subject", "s"], "tool-removed"),
         (["0123456789ab", "nowhere", "--reason", "r"], "no revision 'nowhere'"),
         (["0123456789ab", "--reason", "r", "--expires", "soon"], "takes a day"),
         (["0123456789ab", "--reason", "r", "--expires", "2001-01-01"], "has passed"),

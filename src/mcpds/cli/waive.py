@@ -47,6 +47,7 @@ def waive(
     """
     from mcpds.pipeline import waive as waiving
     from mcpds.pipeline.comparison import Request
+    from mcpds.policy import catalog
 
     if prune == (change is not None):
         raise McpdsError("Give a change's id with --reason TEXT, or else --prune.")
@@ -62,7 +63,7 @@ def waive(
     terms = waiving.Terms(reason, harmless, expires)
     waiving.check_terms(terms)
     if rule and subject:
-        targets = [waiving.Target(each, rule, subject) for each in ids]
+        targets = [waiving.Target(each, catalog.rule(rule).id, subject) for each in ids]
     else:
         targets = waiving.find_targets(ids, Request(revisions, specs or (), staged, since_release))
     waiving.record(targets, terms)

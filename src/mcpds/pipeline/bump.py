@@ -92,10 +92,7 @@ def _since_release(timeline: Timeline, file: SpecFile, release: Release) -> Vers
 def _since_default_branch(timeline: Timeline, file: SpecFile) -> VersionAdvice:
     """With no release to count from, the version is the one that `mcpds check` asks for."""
     declared = _declared(file.spec)
-    try:
-        base = timeline.workspace.span((), needs_base=False).old
-    except McpdsError:  # This branch shares no history with the default one.
-        base = Tree("no commit")
+    base = timeline.fork_point
     found = timeline.counterpart(file, base)
     old = found.newest_readable().spec if found else None
     start = _authored(old)

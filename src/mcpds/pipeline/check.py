@@ -123,4 +123,7 @@ def _failure_notes(comparison: Comparison, failed: Sequence[SpecReport]) -> Iter
                 action = "Commit" if new.commit else "Stage"
                 yield f"{CONFIG_NAME} waives {some(ids)} on disk, but not yet in {new.label}. {action} it."
     if command := comparison.project.missing_tags:
-        yield f"This clone may lack tags, so no unreleased bump or revert counts. To fetch them: {command}"
+        yield (
+            "This clone may lack tags, so no unreleased bump, revert or merged waiver counts. "
+            f"To fetch them: {command}"
+        )

@@ -140,7 +140,7 @@ class Comparison:
     def _pairs(self) -> list[Pair]:
         old, new = self.span.old, self.span.new
         if self.span.names_documents:
-            return [Pair(*(SpecFile(side, *side.candidates) for side in (old, new)))]
+            return [Pair.of_documents(self.span)]
         pairs = self._find(old, new, self.only)
         if self.request.since_release:
             pairs = self._since_release(pairs)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mcpds.errors import McpdsError
 from mcpds.formats.load import Spec, is_spec, load
 from mcpds.sources.discovery import SKIPPED_FOLDERS, has_shared_name, is_skipped
+from mcpds.sources.revisions import Span
 from mcpds.sources.trees import Tree
 
 _MOST_NAMED = 5
@@ -49,6 +50,11 @@ class Pair(NamedTuple):
 
     old: SpecFile | None
     new: SpecFile | None
+
+    @classmethod
+    def of_documents(cls, span: Span) -> "Pair":
+        """The two that a command's arguments name."""
+        return cls(*(SpecFile(side, *side.candidates) for side in (span.old, span.new)))
 
     @property
     def paths(self) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ class Released:
 class Project:
     def __init__(self, tree: Tree, config: Config) -> None:
         self.tree, self.config = tree, config
-        self._releases = cache(self._find_releases)
+        self.releases = cache(self._find_releases)
         self._last_release = cache(self._find_last_release)
 
     def specs(self, only: Sequence[str] = ()) -> list[SpecFile]:
@@ -55,26 +55,26 @@ class Project:
 
     def is_tagged(self, version: str | None, *paths: str) -> bool:
         """Whether any tag of a spec, reachable or not, has this version."""
-        tagged = self._releases(self.tag_pattern(*paths))
+        tagged = self.releases(self.tag_pattern(*paths))
         return any(versions.is_same(release.version, version) for release in tagged)
 
     @cached_property
     def missing_tags(self) -> str | None:
         """For a clone that may lack tags, the command that fetches them."""
-        return tags_command(self.tree.repo) if isinstance(self.tree, GitTree) else None
+        return tags_command(self.tree.repo) if self.tree.repo else None
 
     @cached_property
     def _spec_paths(self) -> set[str]:
         return {file.path for file in self.specs()}
 
     def _find_releases(self, pattern: str | None) -> list[Release]:
-        assert isinstance(self.tree, GitTree)
+        assert self.tree.repo
         return releases(self.tree.repo, pattern)
 
     def _find_last_release(self, pattern: str) -> Released | None:
-        assert isinstance(self.tree, GitTree)
+        assert self.tree.repo
         assert self.tree.commit
-        release = highest_reachable(self.tree.repo, self._releases(pattern), self.tree.commit)
+        release = highest_reachable(self.tree.repo, self.releases(pattern), self.tree.commit)
         return release and Released(release, GitTree(self.tree.repo, release.commit, release.tag))
 
 

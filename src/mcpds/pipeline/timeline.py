@@ -13,7 +13,6 @@ from mcpds.policy.config import CONFIG_NAME, Config
 from mcpds.policy.redaction import Redactor
 from mcpds.release import tags
 from mcpds.release.tags import Release
-from mcpds.sources import branches
 from mcpds.sources.repository import Repository
 from mcpds.sources.revisions import Workspace
 from mcpds.sources.trees import GitTree, Tree
@@ -32,7 +31,6 @@ class Timeline:
         self.remarks = self.comparison.notes
         self.config_at = cache(self._config_at)
         self.tree_of = cache(self._tree_of)
-        self._releases = cache(lambda pattern: tags.releases(self.repo, pattern))
         self._project = Project(self.span.new, self.config)
 
     @property
@@ -44,11 +42,19 @@ class Timeline:
         """The newest commit that the new revision holds."""
         return self.span.new.commit or self.repo.resolve("HEAD")
 
+    @cached_property
+    def fork_point(self) -> Tree:
+        """Where this branch left the default one."""
+        try:
+            return self.workspace.span((), needs_base=False).old
+        except McpdsError:  # They share no history.
+            return Tree("no commit")
+
     def pairs(self) -> list[Pair]:
         """The specs in the revisions named, or else those that there are now."""
         old, new = self.span.old if self.names_revisions else self.span.new, self.span.new
         if self.span.names_documents:
-            return [Pair(*(SpecFile(side, *side.candidates) for side in (old, new)))]
+            return [Pair.of_documents(self.span)]
         only = self.comparison.only
         pairs = self._pairs(old, new, only)
         skipped = [] if pairs else list(skipped_notes(new, (), self.config.exclude))
@@ -59,7 +65,7 @@ class Timeline:
     def releases(self, pair: Pair) -> list[Release]:
         """All of a spec's, lowest first."""
         if pattern := self._project.tag_pattern(*pair.paths):
-            return self._releases(pattern)
+            return self._project.releases(pattern)
         if not self.names_revisions and self.repo.references("refs/tags/"):
             raise McpdsError(
                 f"There are several specs, so nothing says which tags are releases of {pair.path}. "
@@ -72,7 +78,7 @@ class Timeline:
         """None for a first release. A clone that may lack tags cannot tell that there was none."""
         if release := self.tip and tags.highest_reachable(self.repo, self.releases(pair), self.tip):
             return release
-        if command := branches.tags_command(self.repo):
+        if command := self._project.missing_tags:
             raise McpdsError(
                 f"No release of {pair.path} is reachable, but this clone may lack tags. "
                 f"Fetch them:\n  {command}"

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Literal, NamedTuple, Self, get_args
@@ -77,6 +78,7 @@ class Config(NamedTuple):
         )
 
 
+@lru_cache(maxsize=32)  # The releases of a monorepo share a few long files.
 def load_config(data: bytes | None, name: str = CONFIG_NAME) -> Config:
     """The defaults for None. Raises InvalidConfigError with every mistake and its place."""
     if data is None:
@@ -93,7 +95,7 @@ def load_config(data: bytes | None, name: str = CONFIG_NAME) -> Config:
         exclude=tuple(map(_from_root, settings.get("exclude") or ())),
         profile=settings.get("profile", "strict"),
         fail_on=FailOn.parse(settings.get("fail-on", ())) or FailOn(),
-        overrides=settings.get("overrides") or {},
+        overrides=MappingProxyType(settings.get("overrides") or {}),
         hosts=None if hosts is None else frozenset(hosts),
         waivers=tuple(map(_waiver, settings.get("waivers") or ())),
     )

@@ -14,6 +14,7 @@ class Tree:
     """A revision without files, such as what comes before the first commit. Paths are from the root."""
 
     commit: str | None = None
+    repo: Repository | None = None
 
     def __init__(self, label: str) -> None:
         self.label = label
@@ -41,6 +42,8 @@ class Tree:
 
 class GitTree(Tree):
     """A commit, or the index for None."""
+
+    repo: Repository
 
     def __init__(self, repo: Repository, commit: str | None, label: str) -> None:
         super().__init__(label)
