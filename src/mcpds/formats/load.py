@@ -71,7 +71,9 @@ def is_spec(data: bytes) -> bool:
         value = salvage(data, "").value
     except Unreadable:
         text = data[:MAX_BYTES].decode(encoding_of(data), "replace")
-        return bool(re.search(r"""(?m)(?:^\ufeff?|["'])(?:mcpds|mcpdesc)["']?\s*:\s*["']?\d""", text))
+        return "mcpd" in text and bool(
+            re.search(r"""(?m)(?:^\ufeff?|["'])(?:mcpds|mcpdesc)["']?\s*:\s*["']?\d""", text)
+        )
     return isinstance(value, dict) and any(marker in value for marker in _VERSIONS)
 
 
