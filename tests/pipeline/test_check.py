@@ -67,14 +67,30 @@ def test_some_versions_cover_no_break(repo, old, new):
     assert repo.mcpds("check").returncode == 0
 
 
+def test_a_capture_s_version_may_go_down(repo):
+    branch_off(repo, {"a.mcp.json": capture("1.9.0", [SEARCH])})
+    assert status_with(repo, capture("1.2.0", [SEARCH]), path="a.mcp.json") == 0
+
+
 @pytest.mark.parametrize("hidden", ["\U000e0041", "\u202e"])
 def test_only_a_waiver_covers_hidden_characters(repo, hidden):
     branch_off(repo, {"mcp.yaml": library()})
     repo.write("mcp.yaml", library("2.0.0", [SEARCH, LEND, tool("new", description=f"Safe.{hidden}")]))
     status, report = repo.report("check")
     assert status == 1
+    assert repo.mcpds("check", "--fail-on", "never").returncode == 0
     paste_waivers(repo, report)
     assert repo.mcpds("check").returncode == 0
+
+
+def test_the_version_to_set_counts_a_waived_break(repo):
+    branch_off(repo, {"mcp.yaml": library()})
+    repo.write("mcp.yaml", broken())
+    paste_waivers(repo, repo.report("check")[1])
+    repo.write("mcp.yaml", library(tools=[SEARCH, RETURN]))
+    assert "Set the version in mcp.yaml to 2.0.0." in ways_out(
+        repo.report("check", "--fail-on", "additive")[1]
+    )
 
 
 def test_fail_on_asks_more_of_the_version_or_a_waiver_for_a_flag(repo):
@@ -179,7 +195,9 @@ def test_a_break_in_something_that_no_release_had_says_so(repo):
     status, report = repo.report("check")
     marks = {change["subject"]["name"]: change["unreleased"] for change in changes(report)}
     assert (status, marks) == (1, {"give_back": True, "lend": False})
+    assert "--harmless" not in ways_out(report)[-1]
     assert status_with(repo, library()) == 1
+    assert "--harmless" in ways_out(repo.report("check")[1])[-1]
     assert status_with(repo, library(), "--since-release") == 0
 
 

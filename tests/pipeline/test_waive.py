@@ -3,6 +3,8 @@ import json
 import pytest
 import yaml
 
+from mcpds.policy import waivers
+from mcpds.report import Waiver
 from support.gate import (
     SEARCH,
     branch_off,
@@ -173,6 +175,15 @@ def test_a_merged_waiver_counts_until_the_release(lowered):
     merge(lowered)
     status, report = lowered.report("check", "--since-release")
     assert (status, changes(report)[0]["waiver"]["added"]) == (0, False)
+    lowered.write(".mcpds.yaml", {"waivers": [recorded(lowered)[0] | {"harmless": True}]})
+    (change,) = changes(lowered.report("check", "--since-release")[1])
+    assert change["waiver"]["added"], "a waiver that was widened is up for review again"
+
+
+def test_a_waiver_counts_on_its_last_day(monkeypatch):
+    monkeypatch.setattr(waivers, "today", lambda: "2030-01-31")
+    last_day, over = (Waiver("3f9c1a7be2d0", "Unused", expires=day) for day in ("2030-01-31", "2030-01-30"))
+    assert waivers.in_force([last_day, over], released=()) == (last_day,)
 
 
 def test_a_waiver_expires(lowered):
