@@ -81,6 +81,11 @@ def _since_release(timeline: Timeline, file: SpecFile, release: Release) -> Vers
     spelling = versions.parse(declared)
     tagged = (spelling.prefix if spelling else "") + release.version
     advice = versions.advise(versions.released_as(tagged, _authored(old)), declared, level)
+    if _authored(file.spec) and versions.went_down(declared, advice.suggested):
+        timeline.remarks.append(
+            f"{file.path} already declares more than the {advice.suggested} that {release.tag} calls for. "
+            "For the version that the gate asks of a branch, name its base, as in `mcpds bump main`."
+        )
     for other in timeline.releases(Pair(None, file)):
         if other != release and versions.is_same(other.version, advice.suggested):
             timeline.remarks.append(
