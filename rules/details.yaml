@@ -63,7 +63,7 @@ hidden-text-added:
 field-added:
   class: cosmetic
   section: changed
-  message: "{at}{field} added"
+  message: "{at}{field} added: {new:value}"
   why: No other rule knows this field, and clients need not.
   mirror: field-removed
   example:
@@ -74,7 +74,7 @@ field-added:
 field-removed:
   class: cosmetic
   section: changed
-  message: "{at}{field} removed"
+  message: "{at}{field} removed; it was {old:value}"
   why: No other rule knows this field, and it is no part of the wire contract.
   mirror: field-added
   example:
@@ -96,13 +96,13 @@ field-changed:
 field-edited:
   class: cosmetic
   section: changed
-  message: "{at}{field} edited: {what}"
-  why: Something changed inside a structure that is no part of the wire contract.
+  message: "{at}{field} edited at {places:list}"
+  why: Much changed inside a structure that is no part of the wire contract.
   mirror: field-edited
   example:
     at: tool
-    before: {examples: [{name: By author, input: {phrase: Austen}}]}
-    after: {examples: [{name: By author, input: {phrase: Eliot}}]}
+    before: {x-prices: {a: 1, b: 1, c: 1, d: 1, e: 1, f: 1, g: 1, h: 1, i: 1}}
+    after: {x-prices: {a: 2, b: 2, c: 2, d: 2, e: 2, f: 2, g: 2, h: 2, i: 2}}
 
 part-unreadable:
   class: breaking

@@ -81,10 +81,82 @@ cases/base.mcp.yaml:
   - {set: {/tools/0/icons: [], /tools/0/meta: {}}, gives: []}
   - {first: {/x-limit: 1}, set: {/x-limit: true}, gives: [field-changed]}
   - {first: {/x-steps: [a, b]}, set: {/x-steps: [b, a]}, gives: [field-changed]}
-  - {first: {/x-team: {lead: null}}, set: {/x-team: {}}, gives: [field-edited]}
+  - {first: {/x-team: {lead: null}}, set: {/x-team: {}}, gives: [field-removed]}
   - first: {/x-limit: {type: integer, maximum: 9}, /tools/0/inputSchema/properties/limit: {$ref: "#/x-limit"}}
     set: {/x-limit/maximum: 5}
     gives: [input-bound-tightened, field-changed]
+
+  # Edits that are easily misjudged
+  - {set: {/tools/0/examples/0/output: null}, gives: [], back: []}
+  - {set: {/tools/0/examples/0/input/limit: null}, gives: [field-added], back: [field-removed]}
+  - set: {/tools/0/annotations: {destructiveHint: false, idempotentHint: true}}
+    gives: [tool-promise-withdrawn security]
+    back: [tool-promise-made]
+  - {first: {/tools/1/name: lend.book}, set: {/tools/1/name: borrow.book}, gives: [tool-renamed], back: [tool-renamed]}
+  - first: {/tools/1/inputSchema/properties/tags: {type: array}}
+    set: {/tools/1/inputSchema/properties/n: {type: object, properties: {tags: {type: array}}}}
+    gives: [input-argument-added portability]
+    back: [input-argument-removed]
+  - set: {/tools/1/inputSchema/properties/m: {type: object, patternProperties: {^a: {type: array}}}}
+    gives: [input-argument-added portability]
+    back: [input-argument-removed]
+  - set: {/tools/1/inputSchema/allOf: [{required: [isbn]}], /tools/1/inputSchema/properties/isbn/description: x}
+    gives: [schema-description-changed model-facing portability]
+    back: [schema-description-changed model-facing]
+  - first: {/tools/1/inputSchema/properties/tags: {type: array, items: {}}}
+    drop: [/tools/1/inputSchema/properties/tags/items]
+    gives: [schema-respelled portability]
+    back: [schema-respelled]
+  - first: {/tools/0/description: "a\u200Bb"}
+    set: {/tools/0/description: "a\u200Bb c"}
+    gives: [description-changed model-facing]
+    back: [description-changed model-facing]
+  - set: {/resourceTemplates/0/uriTemplate: 'library://books/{id}', /resourceTemplates/0/parameters/0/name: id}
+    gives: [template-uri-respelled]
+    back: [template-uri-respelled]
+  - first: {/resourceTemplates/0/uriTemplate: 'library://books/{isbn}{?lang}'}
+    set: {/resourceTemplates/0/uriTemplate: 'library://books/{isbn}{?locale}'}
+    gives: [template-uri-changed]
+    back: [template-uri-changed]
+  - first: {/resourceTemplates/0/uriTemplate: 'library://books?isbn={isbn}'}
+    set: {/resourceTemplates/0/uriTemplate: 'library://books{?isbn}'}
+    gives: [template-uri-widened]
+    back: [template-uri-changed]
+  - set: {/resourceTemplates/0/name: title, /resourceTemplates/0/uriTemplate: 'library://books/{isbn}{?lang}'}
+    gives: [template-uri-widened, resource-name-changed]
+    back: [template-uri-changed, resource-name-changed]
+  - first: {/resourceTemplates/0/parameters: []}
+    set: {/resourceTemplates/0/name: title, /resourceTemplates/0/uriTemplate: 'library://books/{id}'}
+    gives: [template-uri-respelled, resource-name-changed]
+    back: [template-uri-respelled, resource-name-changed]
+  - {first: {/resources/0/uri: 'urn:isbn:1'}, set: {/resources/0/uri: 'URN:isbn:1'}, gives: [], back: []}
+  - first: {/transports/1/url: 'http://localhost/mcp/{branch}'}
+    set: {/transports/1/url: 'http://example.org/mcp/{branch}'}
+    gives: [transport-url-changed security]
+    back: [transport-url-changed]
+  - first: {/transports/1/cors/allowedOrigins: ['*', 'https://a.org']}
+    set: {/transports/1/cors/allowedOrigins: ['*']}
+    gives: [field-changed]
+    back: [field-changed]
+  - set: {/transports/1/headers/1/isRequired: true, /transports/1/headers/1/default: x}
+    gives: [field-added, field-changed]
+    back: [field-removed, field-changed]
+  - first: {/auth: {schemes: {none: {type: none}}}}
+    set: {/auth/schemes/env: {type: env, variables: [{name: A, isRequired: true}]}}
+    gives: [auth-way-added]
+    back: [auth-way-removed]
+  - {set: {/capabilities/tasks/requests/tools/call: false}, gives: [capability-withdrawn], back: [capability-declared]}
+  - {first: {/capabilities/tasks: null}, set: {/capabilities/tasks: {list: false, cancel: false}}, gives: [], back: []}
+  - set: {/packaging/packages/0/transport: {type: sse, url: 'http://localhost:3000/sse'}}
+    gives: [transport-type-changed]
+    back: [transport-type-changed]
+  - first: {/packaging/packages/0/runtimeArguments: [{type: named, name: -e, value: A=1}, {type: named, name: -e, value: B=2}]}
+    set: {/packaging/packages/0/runtimeArguments: [{type: named, name: -e, value: B=2}, {type: named, name: -e, value: C=3}, {type: named, name: -e, value: A=1}]}
+    gives: [setting-added]
+    back: [setting-removed]
+  - set: {/packaging/packages/0/transport: {type: sse, url: 'http://example.org/sse'}}
+    gives: [transport-type-changed security]
+    back: [transport-type-changed]
 
 compare/rich.server.yaml:
   - {set: {/packages/1/identifier: "example.org/library:2.0.0"}, gives: [field-changed]}
@@ -95,11 +167,20 @@ compare/rich.server.yaml:
     gives: [field-changed]
   - {set: {/packages/0/registryType: pypi}, gives: [package-removed, package-added]}
   - {set: {/packages/1/transport/type: sse}, gives: [transport-type-changed]}
-  - {set: {/packages/1/transport: {type: stdio}}, gives: [transport-type-changed, field-removed]}
+  - {set: {/packages/1/transport: {type: stdio}}, gives: [transport-type-changed]}
   - {set: {/packages/0/packageArguments/1/valueHint: directory}, gives: [field-changed]}
   - {set: {/packages/0/packageArguments/-: {type: positional, valueHint: name, isRequired: true}}, gives: [required-setting-added], back: [setting-removed]}
   - {set: {/remotes/0/headers/0/variables/card/isRequired: false}, gives: [setting-made-optional], back: [setting-made-required]}
   - {set: {/remotes/0/headers/-: {name: X-Pin, value: "{pin}", variables: {pin: {isRequired: true}}}}, gives: [required-setting-added]}
+
+  # Edits that are easily misjudged
+  - first: {/packages/1/identifier: 'r.org:5000/lib:1'}
+    set: {/packages/1/identifier: 'r.org:6000/lib:1'}
+    gives: [package-identifier-changed]
+    back: [package-identifier-changed]
+  - set: {/packages/-: {registryType: oci, identifier: 'example.org/library:1.4.2', transport: {type: stdio}}}
+    gives: [package-added]
+    back: [package-removed]
 
 compare/rich.mcpdesc.yaml:
   # One edit is one change, in however many revisions it shows.
@@ -142,6 +223,33 @@ compare/rich.mcpdesc.yaml:
   - {set: {/transports/0/env/LOG_LEVEL: debug}, gives: [setting-default-changed]}
   - {drop: [/transports/0/env], gives: [setting-removed], back: [setting-added]}
 
+  # Edits that are easily misjudged
+  - set: {/components/schemas/B2: {type: object, properties: {isbn: {type: string}}, required: [isbn]}, /tools/1/inputSchema/$componentRef: '#/components/schemas/B2'}
+    drop: [/components/schemas/Book]
+    gives: []
+    back: []
+  - set: {/securitySchemes/key: {type: apiKey, in: header, name: X-Card}, /security/1: {key: []}, /tools/1/security/1: {key: [], staff: []}}
+    drop: [/securitySchemes/card]
+    gives: [field-changed]
+    back: [field-changed]
+  - {set: {/transports/0/security: [{}]}, gives: [auth-respelled], back: [auth-respelled]}
+  - {first: {/security: []}, drop: [/security], gives: [auth-respelled], back: [auth-respelled]}
+  - {drop: [/tools/1/security/1/staff], gives: [auth-way-added], back: [auth-way-removed]}
+  - {set: {/transports/1/protocolVersions: ['2025-11-25']}, gives: [transport-removed], back: [transport-added]}
+  - first: {/capabilities/1: {protocolVersions: ['2025-11-25'], tools: {listChanged: true}, logging: {}}}
+    set: {/capabilities: [{tools: {listChanged: true}, logging: {}}]}
+    gives: []
+    back: []
+  - {first: {/resources/1/name: hours}, drop: [/resources/1], gives: [resource-removed], back: [resource-added]}
+  - first: {/tools/0/security: [{spare: []}], /securitySchemes/spare: {type: http, scheme: basic}}
+    set: {/securitySchemes/spare: {type: apiKey, in: query, name: k}}
+    gives: [auth-way-removed, auth-way-added]
+    back: [auth-way-removed, auth-way-added]
+  - first: {/tools/0/security: [{staff: []}], /securitySchemes/spare: {type: http, scheme: basic}}
+    set: {/tools/0/security: [{spare: []}]}
+    gives: [auth-way-removed, auth-way-added]
+    back: [auth-way-removed, auth-way-added]
+
 compare/rich.mcpdesc-0.7.yaml:
   - {drop: [/security/0], gives: [auth-way-removed], back: [auth-way-added]}
   - {set: {/security/0/description: A token.}, gives: [wording-changed]}
@@ -152,3 +260,28 @@ compare/rich.mcpdesc-0.7.yaml:
     drop: [/tools/0/inputSchema]
     gives: [tool-arguments-unknown unproven]
     back: [tool-arguments-declared, input-required-argument-added]
+
+  # Edits that are easily misjudged
+  - {set: {/prompts: [], /resources: [], /tags: []}, gives: [], back: []}
+  - set: {/transports/1/security: [{type: http, scheme: bearer}, {type: apiKey, in: header, name: X-Card}]}
+    gives: [auth-respelled, wording-changed]
+    back: [auth-respelled, wording-changed]
+  - first: {/security: [{type: oauth2, flows: {clientCredentials: {tokenUrl: 'https://e.org/t', scopes: {a: A}}}}], /transports/0/security: [{type: oauth2, flows: {clientCredentials: {tokenUrl: 'https://e.org/t', scopes: {a: A}}}}]}
+    set: {/transports/0/security/0/flows/clientCredentials/scopes/b: B}
+    gives: [auth-scope-added]
+    back: [auth-scope-removed]
+  - first: {/security: [{type: oauth2, flows: {clientCredentials: {tokenUrl: 'https://e.org/t', scopes: {b: A}}}}, {type: oauth2, flows: {clientCredentials: {tokenUrl: 'https://f.org/t', scopes: {c: A}}}}]}
+    set: {/security/1/flows/clientCredentials/scopes/a: B}
+    gives: [auth-scope-added]
+    back: [auth-scope-removed]
+  - first: {/transports/0/security: [{type: http, scheme: bearer, description: A staff token.}]}
+    set: {/transports/0/security/0/description: Other}
+    gives: [wording-changed]
+    back: [wording-changed]
+  - set: {/transports/0/security/-: {type: openIdConnect, openIdConnectUrl: 'https://example.org/a'}}
+    gives: [auth-way-added]
+    back: [auth-way-removed]
+
+compare/rich.capture.yaml:
+  - {set: {/tools/-: {name: lend_book, inputSchema: {type: object}, deprecated: true}}, gives: [], back: []}
+  - {first: {/capabilities/tools: {}}, drop: [/capabilities/tools], gives: [capability-withdrawn], back: [capability-declared]}

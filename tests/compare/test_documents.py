@@ -49,6 +49,9 @@ def test_an_edit_gives_exactly_its_changes(base, row):
         ("x://a/{b}", "x://a/{b:3}", False),
         ("x://a{;b,c}", "x://a{;b}", False),
         ("x://a/{b}{#c}", "x://a/{b}", False),
+        ("x://a{?b}", "x://a?b={b}", False),
+        ("x://a?b={b}&c={c}", "x://a?c={c}&b={b}", True),
+        ("x://a?b={b}{&c}", "x://a?b={b}", False),
     ],
 )
 def test_a_template_covers_another(wide, narrow, both_ways):
@@ -79,20 +82,50 @@ def test_a_capture_is_not_blamed_for_giving_no_warning():
     assert change.was_deprecated is None
 
 
-def test_the_catch_all_says_what_changed_inside():
-    old = spec(**{"x-plan": {"owner": "loans", "steps": [{"name": "pack", "days": 1}]}})
-    new = spec(**{"x-plan": {"owner": "sales", "steps": [{"name": "pack", "days": 2, "by": "van"}]}})
-    assert [change.message for change in changes(old, new)] == [
-        "x-plan.owner changed from 'loans' to 'sales'",
-        "x-plan.steps edited: by added, days changed",
-    ]
+def messages(old, new):
+    return [change.message for change in changes(spec(**{"x-plan": old}), spec(**{"x-plan": new}))]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (None, {"owner": "loans"}, ['x-plan added: {"owner": "loans"}']),
+        ({"owner": "loans", "days": 1}, {"days": 1.0}, ["x-plan.owner removed; it was 'loans'"]),
+        ({"__days": 1}, {"__days": True}, ["x-plan.__days changed from 1 to true"]),
+        ({"tags": ["a", "b"]}, {"tags": ["b", "a"]}, ['x-plan.tags changed from ["a", "b"] to ["b", "a"]']),
+        ([{"a": 1}, {"b": 1}], [{"c": 1}, {"a": 1}, {"b": 1}], ['x-plan entry added: {"c": 1}']),
+        ([{"a": 1}, {"a": 1}], [{"a": 1}], ['x-plan changed from [{"a": 1}, {"a": 1}] to [{"a": 1}]']),
+        (
+            {"steps": [{"name": "pack", "days": 1}]},
+            {"steps": [{"name": "pack", "days": 2, "by": "van"}]},
+            ["x-plan.steps.by added: 'van'", "x-plan.steps.days changed from 1 to 2"],
+        ),
+        (
+            dict.fromkeys("abcdefghi", 1),
+            dict.fromkeys("abcdefghi", 2),
+            ["x-plan edited at 'a', 'b', 'c' and 6 more"],
+        ),
+    ],
+)
+def test_the_catch_all_says_what_changed_inside(old, new, expected):
+    assert messages(old, new) == expected
+
+
+def test_the_catch_all_follows_an_entry_that_moved():
+    first, second = ({"name": name, "input": {"phrase": "a"}} for name in ("First", "Second"))
+    new = [second | {"input": {"phrase": "b"}}, first]
+    (change,) = changes(spec(tool(examples=[first, second])), spec(tool(examples=new)))
+    assert change.message == "examples.input.phrase changed from 'a' to 'b'"
+    assert change.old.pointer == "/tools/0/examples/1/input/phrase"
+    assert change.new.pointer == "/tools/0/examples/0/input/phrase"
 
 
 def test_a_deep_difference_gets_a_short_message():
     def nested(value):
         for _ in range(100):
             value = {"a": value}
-        return spec(**{"x-deep": value})
+        return value
 
-    (change,) = changes(nested(1), nested(2))
-    assert change.message == "x-deep.a.a.a.a.a.a edited: a.a.a.a.a.a changed"
+    (message,) = messages(nested(1), nested(2))
+    assert message.startswith("x-plan.a.a.a.a.a.a.a.a changed from ")
+    assert len(message) < 300

@@ -87,6 +87,21 @@ def test_auth_is_compared_as_far_as_both_state_it():
     assert rules(old, edited(new, drop=["/auth/schemes/id"])) == ["auth-way-removed"]
 
 
+def test_a_scheme_that_both_can_state_is_compared_beside_one_that_they_cannot():
+    bearer = description(
+        tool(), version="0.7.0", transports=[REMOTE], security=[{"type": "http", "scheme": "bearer"}]
+    )
+    oauth = spec(tool(), transports=[REMOTE], auth={"schemes": {"id": OAUTH}})
+    assert (rules(bearer, oauth), rules(oauth, bearer)) == (["auth-way-added"], ["auth-way-removed"])
+    assert rules(bearer, spec(tool(), transports=[REMOTE])) == []
+
+
+def test_a_first_input_schema_is_one_change():
+    old = description({"name": "search"}, version="0.7.0")
+    new = description({"name": "search", "inputSchema": {"type": "object", "properties": {}}})
+    assert rules(old, new) == ["tool-arguments-declared"]
+
+
 def test_upgrading_a_description_is_no_change():
     old = description(tool(), version="0.7.0", transports=[REMOTE], security=[OAUTH])
     new = description(tool(), transports=[REMOTE], securitySchemes={"id": OAUTH}, security=[{"id": ["a"]}])

@@ -2,7 +2,7 @@ import pytest
 
 from mcpds.compare import renames
 from mcpds.compare.renames import Traits, match_renames
-from support.comparing import changes
+from support.comparing import changes, rules
 from support.specs import spec, tool
 
 
@@ -76,6 +76,26 @@ def test_a_merge_is_no_rename():
     }
     new = {"hold_write": traits("Put a hold on a book for a member.", "isbn member method")}
     assert match_renames(old, new) == {}
+
+
+def test_a_tool_that_became_one_choice_among_several_is_merged():
+    hold = {name: {"type": "string"} for name in ("isbn", "member", "branch", "until", "note")}
+    old = tool("update_hold", hold, description="Update a hold on a book.")
+
+    def successor(*methods):
+        choice = {"method": {"enum": methods}}
+        return spec(tool("hold_write", hold | choice, description="Create or update a hold on a book."))
+
+    assert rules(spec(old), successor("create", "update")) == ["tool-added", "tool-removed"]
+    assert "tool-renamed" in rules(spec(old), successor("post", "phone"))
+
+
+@pytest.mark.parametrize(("name", "is_renamed"), [("query-notes", True), ("query-loans", False)])
+def test_a_redesigned_tool_is_known_by_its_job_and_its_long_description(name, is_renamed):
+    kept = " ".join(f"word{letter}" for letter in "abcdefghijklmnopqrstuv")
+    old = {"get-book-notes": traits(f"Fetches notes. {kept}", "isbn topic page")}
+    new = {name: traits(f"Retrieves and ranks remarks. {kept}", "book query")}
+    assert bool(match_renames(old, new)) == is_renamed
 
 
 @pytest.mark.parametrize("describe", ["Does job {n} well.", "Does the same job well."])

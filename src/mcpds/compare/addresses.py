@@ -12,8 +12,8 @@ _DEFAULT_PORTS = {"http": ":80", "https": ":443", "ws": ":80", "wss": ":443"}
 def normal_url(url: str | None) -> str | None:
     """With scheme and host in lower case and no default port. Template variables keep their case."""
     found = _URL.fullmatch(url or "")
-    if not found:
-        return url
+    if not found:  # It has no host, as in `urn:isbn:1`.
+        return url and re.sub(r"^[A-Za-z][\w+.-]*:", lambda scheme: scheme[0].lower(), url)
     scheme, user, host, rest = found.groups("")
     scheme = scheme.lower()
     host = re.sub(r"(\{[^}]*\}?)|[^{]+", lambda piece: piece[1] or piece[0].lower(), host)
@@ -24,7 +24,7 @@ def normal_url(url: str | None) -> str | None:
 
 def bare_url(url: str) -> str:
     """Without user, password, query and fragment: fit to name an endpoint."""
-    return re.sub(rf"(?<=://)(?:{USER})|(?<!\{{)[?#].*", "", normal_url(url) or "")
+    return re.sub(rf"(?<=://)(?:{USER})|^[^/?#]*@|(?<!\{{)[?#].*", "", normal_url(url) or "")
 
 
 def is_plain_http(url: str | None) -> bool:

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from mcpds.compare.addresses import is_plain_http
-from mcpds.compare.details import compare_values
 from mcpds.compare.finding import Finding
 from mcpds.compare.overlap import guarded
 from mcpds.compare.pairs import P, Pair, insecure, whole
 from mcpds.compare.schemes import align_schemes, compare_scheme
 from mcpds.compare.transports import transport_subject
-from mcpds.contract import Contract, Field, Primitive, Scheme, Security, Transport
+from mcpds.contract import Contract, Field, Part, Primitive, Scheme, Security, Transport
 from mcpds.report import Subject
-from mcpds.values import Json, join
+from mcpds.values import Json
 
 # A way in: for each scheme that it needs, the scheme's old and new name, and the scopes.
 _Key: TypeAlias = tuple[str, str]
@@ -26,34 +25,33 @@ class Auth:
     def __init__(self, root: Pair[Contract], transports: Sequence[tuple[Transport, Transport]]) -> None:
         self._root = root
         self._transports = transports
-        self._schemes = align_schemes(root.old.schemes, root.new.schemes)
-        keys = [(old.name, new.name) for old, new in self._schemes.pairs]
-        keys += ((each.name, "") for each in self._schemes.removed)
-        keys += (("", each.name) for each in self._schemes.added)
-        self._old_keys = {key[0]: key for key in keys if key[0]}
-        self._new_keys = {key[1]: key for key in keys if key[1]}
+        self._old = {each.name: each for each in root.old.schemes}
+        self._new = {each.name: each for each in root.new.schemes}
+        self._met: dict[tuple[Scheme, Scheme], None] = {}
+        """The schemes that stand for each other in some requirement."""
 
     def subjects(self) -> Iterator[Subject]:
-        return (Subject("auth", each.name) for each in (*self._root.old.schemes, *self._schemes.added))
+        _, _, added = align_schemes(self._root.old.schemes, self._root.new.schemes)
+        return (Subject("auth", each.name) for each in (*self._root.old.schemes, *added))
 
     def compare_server(self) -> Iterator[Finding]:
+        """Call it after the primitives, whose requirements pair schemes too."""
         root = self._root
-        for old, new in self._schemes.pairs:
-            scheme_pair = Pair(old, new, Subject("auth", old.name), root.silent)
-            yield from compare_scheme(scheme_pair)
-            # A name that its reader made up is no part of the document.
-            is_written = all(each.pointer.endswith(join("", each.name)) for each in (old, new))
-            if is_written:
-                names = Field(old.name, old.pointer), Field(new.name, new.pointer)
-                yield from compare_values(scheme_pair, "name", *names)
-        for scheme in self._schemes.removed:
-            if not _is_used(scheme, root.old):
-                yield root.about(Subject("auth", scheme.name)).removed("auth-unused-scheme-removed", scheme)
-        for scheme in self._schemes.added:
-            if not _is_used(scheme, root.new):
-                yield root.about(Subject("auth", scheme.name)).added("auth-unused-scheme-added", scheme)
         if "auth" not in root.silent:
             yield from self._compare_connecting()
+        met_old, met_new = {old for old, _ in self._met}, {new for _, new in self._met}
+        pairs, removed, added = align_schemes(
+            [each for each in root.old.schemes if each not in met_old],
+            [each for each in root.new.schemes if each not in met_new],
+        )
+        for old, new in (*self._met, *pairs):
+            yield from compare_scheme(Pair(old, new, Subject("auth", old.name), root.silent))
+        for scheme in removed:
+            if not _is_used(scheme, root.old):
+                yield root.about(Subject("auth", scheme.name)).removed("auth-unused-scheme-removed", scheme)
+        for scheme in added:
+            if not _is_used(scheme, root.new):
+                yield root.about(Subject("auth", scheme.name)).added("auth-unused-scheme-added", scheme)
 
     def _compare_connecting(self) -> Iterator[Finding]:
         root = self._root
@@ -98,7 +96,15 @@ class Auth:
         return not is_local and any(all(guard.value) for guard in guards or [self._root.old.security])
 
     def _ways(self, old: Security, new: Security) -> tuple[set[_Way], set[_Way]]:
-        return self._comparable(old, self._old_keys), self._comparable(new, self._new_keys)
+        """Schemes are paired within one requirement, since 0.7 writes them out anew wherever they apply."""
+        pairs, removed, added = align_schemes(
+            _named_in(old, self._old), _named_in(new, self._new), self._old.keys() & self._new.keys()
+        )
+        self._met |= dict.fromkeys(pairs)
+        keys = [(one.name, other.name) for one, other in pairs]
+        old_keys = {key[0]: key for key in keys} | {each.name: (each.name, "") for each in removed}
+        new_keys = {key[1]: key for key in keys} | {each.name: ("", each.name) for each in added}
+        return self._comparable(old, old_keys), self._comparable(new, new_keys)
 
     def _comparable(self, security: Security, keys: Mapping[str, _Key]) -> set[_Way]:
         """The ways in, without the schemes and scopes that the other format cannot state."""
@@ -115,7 +121,9 @@ class Auth:
 
     def _compare_ways(self, pair: Pair[P], old: Security, new: Security) -> Iterator[Finding]:
         before, after = self._ways(old, new)
-        if before == after or not (before and after):
+        if not (before and after):  # One format may be leaving out what the other demands.
+            before, after = before - {_ANONYMOUS}, after - {_ANONYMOUS}
+        if before == after:
             return
         sides = _written(old), _written(new)
         lost = [way for way in before if not _admits(after, way)]
@@ -127,7 +135,7 @@ class Auth:
             yield pair.report("auth-made-required", *sides, ways=ways)
         if _ANONYMOUS in gained:
             # A requirement that was only waived locks nobody out, while its schemes remain.
-            lost = [way for way in lost if not all(all(key) for key, _ in way)]
+            lost = [way for way in lost if any(not (now or was in self._new) for (was, now), _ in way)]
             yield pair.report("auth-made-optional", *sides)
         for way in sorted(filter(None, lost), key=_order):
             if scopes := _extra_scopes(after, way):
@@ -143,7 +151,7 @@ class Auth:
                 yield insecure(finding, self._brings_plain_http(way))
 
     def _brings_plain_http(self, way: _Way) -> bool:
-        schemes = (each for each in self._schemes.added if ("", each.name) in dict(way))
+        schemes = (self._new[now] for (was, now), _ in way if not was)
         return any(is_plain_http(setting.value) for each in schemes for setting in each.settings.values())
 
     def _compare_spelling(
@@ -152,7 +160,8 @@ class Auth:
         """Requirements that are written differently, to the same effect."""
         if self._root.old.format != self._root.new.format or old is new:
             return
-        if old and new and len({*map(frozenset, self._ways(old, new))}) == 1:
+        is_alike = old and new and len({*map(frozenset, self._ways(old, new))}) == 1
+        if is_alike and _emptiness(pair.old) == _emptiness(pair.new):
             return
         before = _written(old) if old else Field(None, pair.old.pointer)
         after = _written(new) if new else Field(None, pair.new.pointer)
@@ -162,13 +171,23 @@ class Auth:
         """A change to the root's ways in is shown at the scheme that came or went with it."""
         name = finding.facts.get("way", "anonymous")
         finding = finding._replace(subject=Subject("auth", name))
-        for scheme in self._schemes.removed:
-            if scheme.name == name and finding.rule == "auth-way-removed":
-                return self._root.about(finding.subject).removed(finding.rule, scheme, **finding.facts)
-        for scheme in self._schemes.added:
-            if scheme.name == name and finding.rule == "auth-way-added":
-                return finding._replace(new=whole(scheme))
+        if finding.rule == "auth-way-removed" and name in self._old.keys() - self._new.keys():
+            return self._root.about(finding.subject).removed(finding.rule, self._old[name], **finding.facts)
+        if finding.rule == "auth-way-added" and name in self._new.keys() - self._old.keys():
+            return finding._replace(new=whole(self._new[name]))
         return finding
+
+
+def _named_in(security: Security, schemes: Mapping[str, Scheme]) -> list[Scheme]:
+    return [
+        schemes[name] for name in sorted(schemes.keys() & {name for way in security.value for name in way})
+    ]
+
+
+def _emptiness(part: Part) -> tuple[bool, bool]:
+    """No `security`, `[]` and `[{}]` may all allow anonymous access, but the format keeps them apart."""
+    written = part.raw.get("security") if isinstance(part.raw, dict) else None
+    return written is None, written == []
 
 
 def _anywhere(contract: Contract) -> Security:

@@ -131,6 +131,8 @@ class _Walk:
 
     def _is_untouched(self, old: Part, new: Part) -> bool:
         """Written alike in one format, with no reference to anything outside it that may have changed."""
+        if isinstance(old, Primitive) and old.security:  # It names schemes.
+            return False
         is_alike = self._root.old.format == self._root.new.format and same(old.raw, new.raw)
         return is_alike and _refers_to_nothing(old.raw)
 

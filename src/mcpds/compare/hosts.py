@@ -1,8 +1,8 @@
 """What is legal MCP, but refused by a known host or model API. The limits are data, in rules/hosts.yaml."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import takewhile
@@ -15,7 +15,10 @@ from mcpds.contract import Contract, Schema, Tool
 from mcpds.report import HostRefusal, Subject
 from mcpds.values import Json, join, lookup, split
 
-_NESTING = ("properties", "items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "$ref")
+_NESTING = (
+    *("properties", "patternProperties", "additionalProperties", "items", "prefixItems"),
+    *("anyOf", "oneOf", "allOf", "then", "else", "$ref"),
+)
 _SCALARS = ("string", "number", "integer", "boolean")
 
 _Breach: TypeAlias = tuple[str, str, str, Mapping[str, Json]]
@@ -111,19 +114,35 @@ class Checker:
 
     def mark_tool(self, findings: list[Finding], old: Tool | None, new: Tool, contract: Contract) -> None:
         """Put each new hazard on the nearest of a tool's findings, which is the one that brought it."""
-        edits = [at for at, finding in enumerate(findings) if not finding.reworded]
-        if not edits:
-            return
-        for hazard in _newly(self.in_tool(new, contract), lambda: self.in_tool(old, contract) if old else []):
-            _, at = max((_nearness(findings[at].new.pointer, hazard.pointer), at) for at in edits)
+        for hazard in self._brought(old, new, contract) if findings else ():
+            _, _, at = max(
+                (not finding.reworded, _nearness(finding.new.pointer, hazard.pointer), at)
+                for at, finding in enumerate(findings)
+            )
             findings[at] = _marked(findings[at], hazard)
+
+    def _brought(self, old: Tool | None, new: Tool, contract: Contract) -> list[Hazard]:
+        """The new hazards. One that only moved within the tool is not new."""
+        present = self.in_tool(new, contract)
+        if not (present and old):
+            return present
+        earlier = self.in_tool(old, contract)
+        grown = Counter(each.problem for each in present) - Counter(each.problem for each in earlier)
+        known = {(new.pointer + each.pointer.removeprefix(old.pointer), each.problem) for each in earlier}
+        return [
+            each for each in present if each.problem in grown and (each.pointer, each.problem) not in known
+        ]
 
     def mark_count(self, findings: list[Finding], old: Contract, new: Contract) -> None:
         """A limit on the number of tools is crossed by the last of those that were added."""
         added = [at for at, finding in enumerate(findings) if finding.rule == "tool-added"]
-        for hazard in _newly(self.in_count(new), lambda: self.in_count(old)) if added else ():
-            last = max(added, key=lambda at: findings[at].subject.name)
-            findings[last] = _marked(findings[last], hazard)
+        if not added:
+            return
+        last = max(added, key=lambda at: findings[at].subject.name)
+        known = {hazard.problem for hazard in self.in_count(old)}
+        for hazard in self.in_count(new):
+            if hazard.problem not in known:
+                findings[last] = _marked(findings[last], hazard)
 
 
 def _gathered(subject: Subject, breaches: list[_Breach]) -> list[Hazard]:
@@ -131,11 +150,6 @@ def _gathered(subject: Subject, breaches: list[_Breach]) -> list[Hazard]:
     for pointer, problem, host, limit in breaches:
         refusals.setdefault((pointer, problem), []).append(HostRefusal(host, limit["consequence"]))
     return [Hazard(subject, pointer, problem, tuple(hosts)) for (pointer, problem), hosts in refusals.items()]
-
-
-def _newly(present: list[Hazard], earlier: Callable[[], list[Hazard]]) -> list[Hazard]:
-    known = {hazard.problem for hazard in earlier()} if present else set()
-    return [hazard for hazard in present if hazard.problem not in known]
 
 
 def _marked(finding: Finding, hazard: Hazard) -> Finding:
@@ -176,7 +190,7 @@ def _bare_arrays(schema: Schema) -> Iterator[tuple[str, str]]:
             if keyword == "$ref" and isinstance(held, str) and held not in followed:
                 followed.add(held)
                 pending += ((at, name, target) for at, target in _resolve(held, schema))
-            elif keyword == "properties" and isinstance(held, dict):
+            elif keyword in ("properties", "patternProperties") and isinstance(held, dict):
                 inner = (
                     (k, d) for k, d in held.items() if isinstance(d, dict) and d.get("type") not in _SCALARS
                 )

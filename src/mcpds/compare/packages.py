@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from mcpds.compare.addresses import normal_url
-from mcpds.compare.details import compare_details, compare_values
+from mcpds.compare.catch_all import compare_values
+from mcpds.compare.details import compare_details
 from mcpds.compare.finding import Finding
 from mcpds.compare.pairs import Alignment, Pair, align
 from mcpds.compare.settings import compare_settings

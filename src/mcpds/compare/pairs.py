@@ -8,17 +8,14 @@ from mcpds.compare.finding import Finding
 from mcpds.compare.renames import Traits, match_renames
 from mcpds.contract import MALFORMED, Field, Input, Part, Primitive
 from mcpds.report import Subject
-from mcpds.values import Json, canonical, join
+from mcpds.values import Json, canonical, join, same
 
 P = TypeVar("P", bound=Part)
 Q = TypeVar("Q", bound=Part)
 Named = TypeVar("Named", bound=Primitive | Input)
 
-DEPRECATION_KEYS = (
-    "deprecated",
-    "x-deprecated",
-    f"{MALFORMED}deprecated",
-)  # The last is a note in its place.
+# The last is a note in place of true or false.
+DEPRECATION_KEYS = ("deprecated", "x-deprecated", f"{MALFORMED}deprecated")
 
 
 class Pair(NamedTuple, Generic[P]):
@@ -117,6 +114,9 @@ def align_named(
 ) -> Alignment[Named]:
     """Pair parts by name, then leftovers that are clearly the same thing."""
     pairs, removed, added = align(old, new, lambda part: part.name)
+    if removed or added:  # A name that was listed twice is still there.
+        removed = _without_copies(removed, [one for one, _ in pairs])
+        added = _without_copies(added, [other for _, other in pairs])
     if removed and added:
         gone, come = (_uniquely_named(parts) for parts in (removed, added))
         traits = (
@@ -125,6 +125,11 @@ def align_named(
         )
         pairs += [(gone[was], come[now]) for was, now in match_renames(*traits).items()]
     return Alignment(pairs, *_unpaired(pairs, removed, added))
+
+
+def _without_copies(parts: list[Named], originals: list[Named]) -> list[Named]:
+    known = {each.name: each.raw for each in originals}
+    return [part for part in parts if not same(part.raw, known.get(part.name))]
 
 
 def _uniquely_named(parts: list[Named]) -> dict[str, Named]:

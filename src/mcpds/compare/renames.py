@@ -23,6 +23,7 @@ _ACTIONS = {
 
 _ALIKE = 0.58
 _CLEAR_LEAD = 0.15
+_LONG_TEXT = 20  # Distinct words.
 _PROBES = 4  # The rarest features of a thing, by which its candidates are looked up.
 _COMMON = 24  # A feature that more things share points to none of them.
 
@@ -31,6 +32,10 @@ class Traits(NamedTuple):
     description: str
     shape: frozenset[str]
     """Facts about its structure, such as the names and types of its arguments."""
+
+
+OFFERS = "offers "
+"""Starts a fact that names one of the operations between which a caller must choose."""
 
 
 class _Profile(NamedTuple):
@@ -136,6 +141,8 @@ def _likeness(old: _Profile, new: _Profile) -> tuple[float, float]:
         return 1, 1
     if old.actions and new.actions and not old.actions & new.actions and description < 1:
         return 0, name
+    if {OFFERS + word for word in old.name - new.name} & (new.shape - old.shape):
+        return 0, name  # What its name said is now one choice among several: it was merged.
     if not described and name < 0.5 and len(old.shape & new.shape) < 3:
         return 0, name  # Two bare strings are not thereby the same thing.
     facts = len(old.shape | new.shape)
@@ -147,7 +154,17 @@ def _likeness(old: _Profile, new: _Profile) -> tuple[float, float]:
     likeness = sum(weight * score for weight, score in weighted) / sum(weight for weight, _ in weighted)
     # A whole sentence, or a rich shape, that is the same to the letter is evidence enough.
     telling = (description == 1 and len(old.description) >= 3) or (old.shape == new.shape and facts >= 8)
-    return max(likeness, _ALIKE if telling else 0), name
+    return max(likeness, _ALIKE if telling or _is_redesign(old, new) else 0), name
+
+
+def _is_redesign(old: _Profile, new: _Profile) -> bool:
+    """Whatever became of its shape, it does the same to the same thing, and most of a long text stayed."""
+    things = old.name - _ACTIONS.keys(), new.name - _ACTIONS.keys()
+    same_job = (
+        old.actions & new.actions and all(things) and (things[0] <= things[1] or things[1] <= things[0])
+    )
+    shared = len(old.description & new.description)
+    return bool(same_job) and shared >= max(_LONG_TEXT, len(old.description) / 2, len(new.description) / 2)
 
 
 def _winner(candidates: Collection[_Candidate]) -> str | None:

@@ -1,6 +1,6 @@
 """A resource or resource template in both revisions."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import TypeVar
 
 from mcpds.compare import uri_templates
@@ -17,7 +17,14 @@ def align_resources(old: tuple[R, ...], new: tuple[R, ...]) -> Alignment[R]:
     def uri(resource: R) -> str | None:
         return normal_url(resource.uri.value)
 
-    return align(old, new, lambda each: (each.name, uri(each)), lambda each: each.name, uri)
+    def path(resource: R) -> Hashable:
+        return (
+            uri_templates.parse(resource.uri.value).path
+            if isinstance(resource, ResourceTemplate)
+            else resource
+        )
+
+    return align(old, new, lambda each: (each.name, uri(each)), lambda each: each.name, uri, path)
 
 
 def compare_resource(pair: Pair[Resource]) -> Iterator[Finding]:
@@ -56,7 +63,10 @@ def _compare_parameters(
     pair: Pair[ResourceTemplate], old_uri: uri_templates.UriTemplate, new_uri: uri_templates.UriTemplate
 ) -> Iterator[Finding]:
     """Parameters document the template's variables, so a variable may be there without one."""
-    pairs, removed, added = align(pair.old.parameters, pair.new.parameters, lambda each: each.name)
+    renamed = uri_templates.renamed(old_uri, new_uri)
+    pairs, removed, added = align(
+        pair.old.parameters, pair.new.parameters, lambda each: renamed.get(each.name, each.name)
+    )
     for old, new in pairs:
         inner = pair.within(old, new, f"parameter {old.name}")
         yield from _compare_terms(

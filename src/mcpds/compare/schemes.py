@@ -1,23 +1,39 @@
 """One scheme of authentication in both revisions: its endpoints, flows and scopes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 
 from mcpds.compare.addresses import is_plain_http, normal_url
+from mcpds.compare.catch_all import compare_values
 from mcpds.compare.details import compare_details, reworded
 from mcpds.compare.finding import Finding
 from mcpds.compare.pairs import Alignment, Pair, absent, align, insecure
 from mcpds.compare.settings import compare_settings
-from mcpds.compare.transports import moved
 from mcpds.contract import Field, Scheme
-from mcpds.values import Json
+from mcpds.values import Json, join
 
 
-def align_schemes(old: tuple[Scheme, ...], new: tuple[Scheme, ...]) -> Alignment[Scheme]:
-    def settings(scheme: Scheme) -> tuple[object, ...]:
+def align_schemes(
+    old: Sequence[Scheme], new: Sequence[Scheme], kept: Collection[str] = ()
+) -> Alignment[Scheme]:
+    """`kept` are names that both revisions have, and so cannot have given way to another."""
+
+    def settings(scheme: Scheme) -> Hashable:
         variables = frozenset(variable.name for variable in scheme.variables)
         return scheme.kind, variables, frozenset((path, _normal(scheme, path)) for path in scheme.settings)
 
-    return align(old, new, lambda each: (each.kind, each.name), settings, lambda each: each.kind)
+    return align(
+        old,
+        new,
+        lambda each: (each.name, settings(each)),
+        settings,
+        lambda each: (each.kind, each.name),
+        lambda each: each if each.name in kept and has_written_name(each) else each.kind,
+    )
+
+
+def has_written_name(scheme: Scheme) -> bool:
+    """A name that its reader made up is no part of the document."""
+    return scheme.pointer.endswith(join("", scheme.name))
 
 
 def _normal(scheme: Scheme, path: str) -> str | None:
@@ -35,6 +51,8 @@ def _same_setting(old: Scheme, new: Scheme, path: str) -> bool:
 
 def compare_scheme(pair: Pair[Scheme]) -> Iterator[Finding]:
     old, new = pair.old, pair.new
+    if has_written_name(old) and has_written_name(new):
+        yield from compare_values(pair, "name", Field(old.name, old.pointer), Field(new.name, new.pointer))
     for path in sorted(old.settings.keys() | new.settings.keys()):
         in_lone_flow = any(path.startswith(f"flows.{flow}.") for flow in old.flows.keys() ^ new.flows.keys())
         if _same_setting(old, new, path) or in_lone_flow or f"auth.{path}" in pair.silent:
@@ -42,14 +60,9 @@ def compare_scheme(pair: Pair[Scheme]) -> Iterator[Finding]:
         before = old.settings.get(path) or absent(old)
         after = new.settings.get(path) or absent(new)
         rule = "auth-setting-changed" if before.value and after.value else "auth-setting-added"
-        yield moved(
-            pair.changed(
-                rule if after.value else "auth-setting-removed",
-                before,
-                after,
-                field=path.removeprefix("flows."),
-            )
-        )
+        rule = rule if after.value else "auth-setting-removed"
+        finding = pair.changed(rule, before, after, field=path.removeprefix("flows."))
+        yield insecure(finding, is_plain_http(after.value) and not is_plain_http(before.value))
     yield from _compare_flows(pair)
     yield from compare_settings(pair, "environment variable", old.variables, new.variables)
     yield from compare_details(pair)

@@ -65,23 +65,34 @@ def _compare_revisions(pair: Pair[Contract]) -> Iterator[Finding]:
 
 
 def compare_capabilities(pair: Pair[Contract]) -> Iterator[Finding]:
-    old, new = ({each.path: each.pointer for each in side.capabilities} for side in (pair.old, pair.new))
-    for path in _outermost(old.keys() - new.keys() - _implied(pair.new)):
+    old, new = _declared(pair.old), _declared(pair.new)
+    # Between two answers of a server, what it declares is all that a client goes by.
+    is_literal = pair.old.observed and pair.new.observed and pair.old.format == pair.new.format
+    had, has = (set() if is_literal else _implied(side) for side in (pair.old, pair.new))
+    for path in _outermost(old.keys() - new.keys() - has):
         about = pair.about(Subject("capability", path))
         yield about.report("capability-withdrawn", Field(True, old[path]), _nearest(path, new, pair.new))
-    for path in _outermost(new.keys() - old.keys() - _implied(pair.old)):
+    for path in _outermost(new.keys() - old.keys() - had):
         about = pair.about(Subject("capability", path))
         yield about.report("capability-declared", _nearest(path, old, pair.old), Field(True, new[path]))
 
 
+def _declared(contract: Contract) -> dict[str, str]:
+    """Each capability's pointer. `tasks` with nothing switched on inside it offers nothing."""
+    declared = {each.path: each.pointer for each in contract.capabilities if each.path not in _GROUPS}
+    if not any(path.startswith("tasks.") for path in declared):
+        declared.pop("tasks", None)
+    return declared
+
+
 def _implied(contract: Contract) -> set[str]:
-    """A server that lists tools has the `tools` capability, whether or not it says so."""
+    """A spec that lists tools has the `tools` capability, whether or not it says so."""
     offered = {
         "tools": contract.tools,
         "resources": contract.resources or contract.templates,
         "prompts": contract.prompts,
     }
-    return {name for name, listed in offered.items() if listed} | _GROUPS
+    return {name for name, listed in offered.items() if listed}
 
 
 def _parents(path: str) -> list[str]:

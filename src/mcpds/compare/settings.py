@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from mcpds.compare.details import compare_details, compare_values
+from mcpds.compare.catch_all import compare_values
+from mcpds.compare.details import compare_details
 from mcpds.compare.finding import Finding
 from mcpds.compare.pairs import P, Pair, align
 from mcpds.contract import Field, Input

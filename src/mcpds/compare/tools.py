@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from mcpds.compare.details import compare_values
+from mcpds.compare.catch_all import compare_values
 from mcpds.compare.finding import Finding
 from mcpds.compare.pairs import Pair, absent, insecure
+from mcpds.compare.renames import OFFERS, words
 from mcpds.compare.schema.engine import compare_schemas
 from mcpds.contract import Field, Schema, Tool
 from mcpds.values import Json
@@ -19,6 +20,7 @@ _PROMISES = {
 _IMPLIED_BY_READ_ONLY = ("destructiveHint", "idempotentHint")
 WAYS_TO_CALL = {"forbidden": {"directly"}, "optional": {"directly", "as a task"}, "required": {"as a task"}}
 _SECRET_MARKS = (("writeOnly", True), ("isSecret", True), ("format", "password"))
+_SELECTORS = ("method", "action", "operation", "command")
 _ANY_ARGUMENTS = {"type": "object"}
 
 
@@ -36,6 +38,8 @@ def tool_shape(tool: Tool) -> Iterator[str]:
         for name, declared in properties.items() if isinstance(properties, dict) else ():
             yield f"{side} {name}"
             yield f"{side} {name} {declared.get('type') if isinstance(declared, dict) else declared}"
+            if name in _SELECTORS and isinstance(declared, dict) and isinstance(declared.get("enum"), list):
+                yield from (OFFERS + word for word in words(str(declared["enum"])))
 
 
 def _written(schema: Schema | None, tool: Tool) -> Field[Json]:
@@ -51,7 +55,8 @@ def _compare_input(pair: Pair[Tool]) -> Iterator[Finding]:
     if old and new:
         examples = [example.input.value for example in pair.old.examples if example.input]
         for finding in compare_schemas(old, new, "input", pair.subject, examples):
-            yield insecure(finding, _drops_secrecy(finding))
+            if pair.old.input_schema or finding.rule != "schema-respelled":
+                yield insecure(finding, _drops_secrecy(finding))
     elif old:
         yield pair.report(
             "tool-arguments-unknown" if _says_anything(old) else "tool-arguments-omitted", *sides

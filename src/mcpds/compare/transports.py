@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from mcpds.compare.addresses import bare_url, is_plain_http, normal_url
-from mcpds.compare.details import compare_details, compare_values
+from mcpds.compare.catch_all import compare_values
+from mcpds.compare.details import compare_details
 from mcpds.compare.finding import Finding
 from mcpds.compare.pairs import Alignment, Pair, align, insecure
 from mcpds.compare.settings import compare_settings
@@ -35,13 +36,7 @@ def is_exposed(transport: Transport) -> bool:
 
 def compare_transport(pair: Pair[Transport]) -> Iterator[Finding]:
     old, new = pair.old, pair.new
-    if old.type.value != new.type.value:
-        yield pair.changed("transport-type-changed", old.type, new.type)
-    if normal_url(old.url.value) != normal_url(new.url.value):
-        if old.url.value and new.url.value:
-            yield moved(pair.changed("transport-url-changed", old.url, new.url))
-        else:  # It came or went with the type.
-            yield from map(moved, compare_values(pair, "url", old.url, new.url))
+    yield from _compare_address(pair)
     if "launch commands" not in pair.silent:
         yield from _compare_command(pair)
         yield from compare_settings(pair, "environment variable", old.environment, new.environment)
@@ -54,10 +49,18 @@ def compare_transport(pair: Pair[Transport]) -> Iterator[Finding]:
     yield from compare_details(pair, "transport")
 
 
-def moved(finding: Finding) -> Finding:
-    """A finding about an address, flagged if that became plain http."""
-    old, new = (side.value if isinstance(side.value, str) else None for side in (finding.old, finding.new))
-    return insecure(finding, is_plain_http(new) and not is_plain_http(old))
+def _compare_address(pair: Pair[Transport]) -> Iterator[Finding]:
+    old, new = pair.old, pair.new
+    has_moved = normal_url(old.url.value) != normal_url(new.url.value)
+    exposed = is_plain_http(new.url.value) and not is_plain_http(old.url.value)
+    if old.type.value != new.type.value:
+        yield insecure(
+            pair.changed("transport-type-changed", old.type, new.type), exposed and not old.url.value
+        )
+    if has_moved and old.url.value and new.url.value:
+        yield insecure(pair.changed("transport-url-changed", old.url, new.url), exposed)
+    elif has_moved and old.type.value == new.type.value:  # Otherwise it came or went with the type.
+        yield from (insecure(each, exposed) for each in compare_values(pair, "url", old.url, new.url))
 
 
 def _compare_command(pair: Pair[Transport]) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mcpds.compare.addresses import normal_url
 
 _EXPRESSION = re.compile(r"\{([+#./;?&]?)([^{}]*)\}")
+_SPELLED_QUERY = r"(\?(?:(\w+)=\{\2\}&?)+)(?=$|\{[&#])"
 _DELIMITERS = frozenset(":/?#[]@!$&'()*+,;=")
 
 
@@ -19,32 +20,51 @@ class UriTemplate(NamedTuple):
     path: tuple[str | _Variable, ...]
     """Single characters and variables."""
     query: frozenset[str]
-    """Optional query variables, whose order means nothing."""
-    names: frozenset[str]
+    """Query variables, whose order means nothing."""
+    demanded: frozenset[str]
+    """Those of them that cannot be left out, being written as `?isbn={isbn}`."""
+    names: tuple[str, ...]
+    """The variables of the path in their order, and then those of the query."""
 
 
 def parse(template: str) -> UriTemplate:
+    template, *spelled = re.split(_SPELLED_QUERY, normal_url(template) or "")
+    demanded = re.findall(r"\{(\w+)\}", spelled[0]) if spelled else []
     path: list[str | _Variable] = []
-    query, names = set(), set()
-    literal, *pieces = _EXPRESSION.split(normal_url(template) or "")
+    query, names = set(demanded), []
+    literal, *pieces = _EXPRESSION.split(template + "".join(spelled[-1:]))
     path += literal
     for operator, variables, literal in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         for position, variable in enumerate(variables.split(",")):
-            name = re.split(r"[*:]", variable)[0]
-            names.add(name)
             if operator in ("?", "&"):
                 query.add(variable)
                 continue
+            names.append(_name(variable))
             if position and operator in ("", "+", "#"):
                 path.append(",")
             kind = "+" if position and operator == "#" else operator
-            path.append(_Variable(kind, variable if operator == ";" else variable[len(name) :]))
+            path.append(_Variable(kind, variable if operator == ";" else variable.removeprefix(names[-1])))
         path += literal
-    return UriTemplate(tuple(path), frozenset(query), frozenset(names))
+    return UriTemplate(
+        tuple(path), frozenset(query), frozenset(demanded), (*names, *sorted(map(_name, query)))
+    )
+
+
+def _name(variable: str) -> str:
+    return re.split(r"[*:]", variable)[0]
+
+
+def renamed(old: UriTemplate, new: UriTemplate) -> dict[str, str]:
+    """Old name to new name, for the variables that stand at one place in the same path."""
+    count = len(old.names) - len(old.query) if old.path == new.path else 0
+    places = zip(old.names[:count], new.names, strict=False)
+    return {was: now for was, now in places if was not in new.names and now not in old.names}
 
 
 def covers(wide: UriTemplate, narrow: UriTemplate) -> bool:
     if not all(variable in wide.query or f"{variable}*" in wide.query for variable in narrow.query):
+        return False
+    if not wide.demanded <= narrow.demanded:
         return False
     reached = {0}  # How much of the narrow path the wide one can have consumed so far.
     for piece in wide.path:

@@ -51,9 +51,9 @@ def _repeated_names(entries: list[Fields]) -> Iterator[Flaw]:
 
 
 def _tag_flaws(contract: Contract) -> Iterator[Flaw]:
-    if not isinstance(contract.raw.get("tags"), list):
-        return
     tags = Fields(contract.raw, "").items("tags", "name")
+    if not tags:  # An empty list equals an absent one, which lets any tag be used.
+        return
     yield from _repeated_names(tags)
     declared = {tag.raw["name"] for tag in tags}
     for primitive in checks.primitives(contract):
