@@ -71,6 +71,26 @@ PLACES = {
     "launch URL": lambda s: launch(f"{URL}?k={s}"),
     "launch shell": lambda s: launch("-c", f"library --secret {s} --quiet"),
     "extension": lambda s: spec(**{"x-deploy": {"env": {"CARD": s}, "headers": {"X-Card": s}}}),
+    "braces": lambda s: package(
+        environmentVariables=[{"name": "A", "isSecret": True, "default": f"{{{s}}}"}]
+    ),
+    "JSON": lambda s: package(
+        environmentVariables=[{"name": "A", "isSecret": True, "default": f'{{"a":"{s}"}}'}]
+    ),
+    "JSON in env": lambda s: launch(env={"HEADERS": f'{{"Authorization": "Bearer {s}"}}'}),
+    "JSON in a default": lambda s: package(
+        environmentVariables=[{"name": "HEADERS", "default": f'{{"Authorization": "Bearer {s}", "v": "1"}}'}]
+    ),
+    "JSON in a launch": lambda s: launch("--config", f'{{"apiKey":"{s}","password":"{s}{s}"}}'),
+    "no scheme": lambda s: package(
+        environmentVariables=[{"name": "DB", "default": f"root:{s}@tcp(db)/books"}]
+    ),
+    "credential choices": lambda s: remote(headers=[{"name": "Authorization", "choices": [s]}]),
+    "extension key": lambda s: spec(**{"x-clientSecret": s}),
+    "extension lines": lambda s: spec(**{"x-deploy": {"env": [f"TOKEN={s}"]}}),
+    "meta": lambda s: spec(tool(meta={"http": {"headers": {"X-Card": s}}})),
+    "authorization default": lambda s: argument({"type": "object", "default": {"Authorization": s}}),
+    "marked by anchor": lambda s: argument({"$ref": "#S", "default": s}, {"S": SECRET | {"$anchor": "S"}}),
     "writeOnly": lambda s: argument(SECRET | {"default": s}),
     "password": lambda s: argument({"type": "string", "format": "password", "examples": [s]}),
     "const": lambda s: argument(SECRET | {"const": s}),
@@ -172,6 +192,11 @@ def test_what_is_no_secret_stays_readable():
         "environment variable AUTH_MODE: default changed from 'basic' to 'oauth'",
         "environment variable MAX_TOKENS: default changed from '1' to '2'",
     ]
+
+
+def test_free_form_data_that_is_no_credential_stays_readable():
+    old, new = (spec(tool(meta={"key": word, "page_token": word})) for word in ("first", "second"))
+    assert [(change.before, change.after) for change in changes(old, new)] == [("first", "second")] * 2
 
 
 def test_a_changed_secret_keeps_its_class():

@@ -27,7 +27,12 @@ _PLAIN_PARAMETERS = frozenset(
 # Patterns are compiled on first use: most runs meet no URL.
 _URL = r"(?<=://)[^\s\"'<>`]+"
 _PARAMETER = r"(?<=[?&#;])([^=&#?;]+)=([^&#]*[^&#).,;\]])"
-_PLACEHOLDER = r"(?:\w+ )?\$?\{[^{}]*\}|\$[A-Z_]+"
+_PLACEHOLDER = r"(?:\w+ )?\$?\{\{? ?[\w.:-]+ ?\}?\}|\$[A-Z_]+"
+_UNMISTAKABLE = (
+    r"password|passwd|secret|authorization|(?:api|access|private|secret)key|(?:access|api|auth|refresh)token"
+)
+_ASSIGNMENT = r"""(?<![\w./-])([\w.-]+)["']?(?:=|: ?(?!//))(?:"(?=([^"]+))|(?=(.+)))"""
+_BARE_USER = r"([\w.-]+:)([^/\s]\S*)@(?!sha256:)"
 _RANDOM = r"(?=.*\d.*\d)(?=.*[A-Za-z0-9]{12})(?=.*[A-Za-z])[\w+=.~-]{20,512}"
 
 
@@ -36,6 +41,13 @@ def is_credential_name(name: str) -> bool:
     if not parts or parts[-1] in _ABOUT:
         return False
     return any(part in _WORDS or part.endswith(_ENDINGS) for part in parts)
+
+
+def is_credential(name: str, value: str) -> bool:
+    """The stricter test for free-form data, where a `key` or a `page_token` is mostly none."""
+    if looks_random(value):
+        return is_credential_name(name)
+    return bool(re.search(f"(?:{_UNMISTAKABLE})$", re.sub(r"[\W_]", "", name.lower())))
 
 
 def is_placeholder(text: str) -> bool:
@@ -85,11 +97,13 @@ def in_arguments(arguments: list[str]) -> Iterator[tuple[str, str]]:
             yield "", argument
         elif "://" in argument:
             yield from in_endpoint(argument)
-        # As in `--token=x`, `--env=API_KEY=x` and `Authorization: Bearer x`.
-        for assigned in re.finditer(r"(?<![\w./-])([\w.-]+)(?:=|: ?(?!//))(?=(.+))", argument):
-            if is_credential_name(assigned[1]) or looks_random(assigned[2]):
-                yield assigned[0], assigned[2]
-                break
+        elif user := re.match(_BARE_USER, argument):  # As in `root:x@tcp(db)/books`.
+            yield user[1], user[2]
+        # As in `--token=x`, `--env=API_KEY=x`, `Authorization: Bearer x` and `{"apiKey": "x"}`.
+        for assigned in re.finditer(_ASSIGNMENT, argument):
+            name, quoted, rest = assigned.groups()
+            if is_credential_name(name) or looks_random(quoted or rest):
+                yield assigned[0], quoted or rest
         if len(inner := argument.split()) > 1:  # A whole command, as given to `sh -c`.
             yield from in_arguments(inner)
 

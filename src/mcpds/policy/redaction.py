@@ -7,7 +7,7 @@ from functools import cached_property
 
 from mcpds.compare.finding import Finding
 from mcpds.contract import Field
-from mcpds.policy.credentials import MASK, is_placeholder, mask_urls
+from mcpds.policy.credentials import MASK, mask_urls
 from mcpds.policy.secrets import Secret, find_secrets
 from mcpds.report import Subject
 from mcpds.values import Json, canonical, split
@@ -67,8 +67,7 @@ class Redactor:
 
     @cached_property
     def _secrets(self) -> set[Secret]:
-        found = find_secrets(self._documents)
-        return {secret for secret in found if secret.value != "" and not is_placeholder(str(secret.value))}
+        return {secret for secret in find_secrets(self._documents) if secret.value != ""}
 
     @cached_property
     def _places(self) -> set[tuple[str | None, Json]]:

@@ -7,14 +7,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mcpds.policy import credentials
-from mcpds.values import Json, canonical, lacks_keys, lookup
+from mcpds.values import Json, canonical, join, lacks_keys, lookup
 
 _VALUE_KEYS = ("value", "default", "choices", "const", "enum", "examples", "example")
-_marks_no_secret = lacks_keys(writeOnly=True, format="password", isSecret=True)
+_ALWAYS_SECRET = ("Authorization", "authorization")
+_marks_no_secret = lacks_keys(*_ALWAYS_SECRET, writeOnly=True, format="password", isSecret=True)
 _SAME_VALUE = ("allOf", "anyOf", "oneOf", "items", "additionalProperties")
 _DISTRIBUTION = ("transports", "remotes", "auth", "packaging", "packages")
 _PRIMITIVES = ("tools", "prompts", "resources", "resourceTemplates")
-_WITH_SCHEMAS = frozenset({*_PRIMITIVES, "components", "$defs", "definitions"})
+_SCHEMAS = frozenset({"inputSchema", "outputSchema", "schemas", "$defs", "definitions"})
+# These hold no settings, and they are nearly all of a spec.
+_PASSED_OVER = _SCHEMAS | {"name", "title", "description", "annotations", "icons", "execution"}
 
 
 class Secret(NamedTuple):
@@ -30,20 +33,16 @@ class Secret(NamedTuple):
 def find_secrets(documents: Sequence[Json]) -> Iterator[Secret]:
     """What one revision marks as secret is secret in the others too."""
     documents = list(map(_as_sections, documents))
-    settings = [
-        found
-        for each in documents
-        for key in each.keys() - _WITH_SCHEMAS
-        for found in _objects(each[key], key)
-    ]
+    settings = [found for each in documents for found in _outside_schemas(each)]
     marked = {_name(key, node).lower() for key, node in settings if node.get("isSecret") not in (None, False)}
     for key, node in settings:
         yield from _in_setting(key, node, marked)
         yield from _in_map(key, node, marked)
         yield from _in_launch(node)
+        yield from _in_data(node)
     rest = [{key: part for key, part in each.items() if key not in _DISTRIBUTION} for each in documents]
     if not _marks_no_secret(rest):
-        yield from _in_schemas(rest)
+        yield from _marked(_in_schemas(rest))
 
 
 def _as_sections(document: Json) -> dict[str, Json]:
@@ -51,6 +50,18 @@ def _as_sections(document: Json) -> dict[str, Json]:
     if isinstance(document, dict) and "result" in document and "tools" not in document:
         return document | {"result": None} | _as_sections(document["result"])
     return document if isinstance(document, dict) else {"tools": document}
+
+
+def _outside_schemas(document: dict[str, Json]) -> Iterator[tuple[str, dict[str, Json]]]:
+    yield from _objects(
+        {key: document[key] for key in document.keys() - {*_PRIMITIVES, *_SCHEMAS, "components"}}
+    )
+    listed = (document.get(key) for key in _PRIMITIVES)
+    for item in (item for items in listed if isinstance(items, list) for item in items):
+        if isinstance(item, dict) and not item.keys() <= _PASSED_OVER:
+            yield from _objects({key: item[key] for key in item.keys() - _PASSED_OVER})
+    if isinstance(components := document.get("components"), dict):
+        yield from _objects({key: components[key] for key in components.keys() - _SCHEMAS})
 
 
 def _objects(value: Json, key: str = "") -> Iterator[tuple[str, dict[str, Json]]]:
@@ -77,16 +88,23 @@ def _values(node: dict[str, Json]) -> Iterator[Secret]:
         yield from _scalars(key, node.get(key))
 
 
+def _marked(secrets: Iterable[Secret]) -> Iterator[Secret]:
+    """Even what looks like a placeholder is masked, but only in its place."""
+    return (each._replace(spreads=not credentials.is_placeholder(str(each.value))) for each in secrets)
+
+
+def _literal(secrets: Iterable[Secret]) -> Iterator[tuple[Secret, str]]:
+    return ((each, text) for each in secrets if not credentials.is_placeholder(text := str(each.value)))
+
+
 def _suspected(secrets: Iterable[Secret]) -> Iterator[Secret]:
     """What only looks like a secret may be an ordinary word, such as the password `postgres`."""
-    return (
-        each._replace(spreads=len(text := str(each.value)) >= 8 and not text.isalpha()) for each in secrets
-    )
+    return (each._replace(spreads=len(text) >= 8 and not text.isalpha()) for each, text in _literal(secrets))
 
 
 def _in_place(secrets: Iterable[Secret]) -> Iterator[Secret]:
     """Any header or variable may hold a credential, though most do not."""
-    return (each._replace(spreads=credentials.looks_random(str(each.value))) for each in secrets)
+    return (each._replace(spreads=credentials.looks_random(text)) for each, text in _literal(secrets))
 
 
 def _name(key: str, node: dict[str, Json]) -> str:
@@ -99,9 +117,10 @@ def _in_setting(key: str, node: dict[str, Json], marked: set[str]) -> Iterator[S
         return
     name = _name(key, node)
     parts = [node, *(part for _, part in _objects(node.get("variables")))]
+    is_choice = node.keys() & {"choices", "enum"}
     if name.lower() in marked:
-        yield from (secret for part in parts for secret in _values(part))
-    elif credentials.is_credential_name(name) and not node.keys() & {"choices", "enum"}:
+        yield from _marked(secret for part in parts for secret in _values(part))
+    elif credentials.is_credential(name, "") or (credentials.is_credential_name(name) and not is_choice):
         yield from _suspected(secret for part in parts for secret in _values(part))
     elif key == "headers":
         yield from _in_place(_scalars("value", node.get("value")))
@@ -118,6 +137,16 @@ def _in_map(key: str, node: dict[str, Json], marked: set[str]) -> Iterator[Secre
             if not isinstance(held, dict | list):
                 named = name.lower() in marked or credentials.is_credential_name(name)
                 yield from (_suspected if named else _in_place)(_scalars(name, held))
+
+
+def _in_data(node: dict[str, Json]) -> Iterator[Secret]:
+    """In `meta`, `x-*` and examples, and in `env` or `headers` written as a list of lines."""
+    for name, held in node.items():
+        if isinstance(held, str) and credentials.is_credential(name, held):
+            yield from _suspected([Secret(held, name)])
+        elif name in ("env", "headers") and isinstance(held, list):
+            found = credentials.in_arguments([line for line in held if isinstance(line, str)])
+            yield from _suspected(Secret(text, lead=lead) for lead, text in found)
 
 
 def _in_launch(node: dict[str, Json]) -> Iterator[Secret]:
@@ -152,16 +181,13 @@ def _in_schemas(documents: Sequence[dict[str, Json]]) -> Iterator[Secret]:
     for name in sorted(owners, reverse=True):  # Shared definitions, which have no name, come last.
         revisions = owners[name]
         if name and not any(
-            re.search(r'writeOnly|"password"|isSecret|[rR]ef":', canonical(o)) for o, _ in revisions
+            re.search(r'writeOnly|"password"|isSecret|uthorization"|[rR]ef":', canonical(o))
+            for o, _ in revisions
         ):
             continue
-        nodes = [
-            (key, node, (owner.get("inputSchema"), owner.get("outputSchema"), document))
-            for owner, document in revisions
-            for key, node in _objects([owner, *_components(owner, document)])
-        ]
+        nodes = [node for owner, document in revisions for node in _with_roots(owner, document)]
         marked = {key for key, node, roots in nodes if any(map(_is_marked, _parts(node, roots, _SAME_VALUE)))}
-        marked -= {*_SAME_VALUE, ""}
+        marked = marked.union(_ALWAYS_SECRET) - {*_SAME_VALUE, ""}
         everywhere |= marked
         for key, node, roots in nodes:
             if key in marked or _is_marked(node):
@@ -178,9 +204,15 @@ def _in_examples(nodes: list[dict[str, Json]], marked: set[str]) -> Iterator[Sec
                 yield from _scalars(name, sample[name])
 
 
-def _components(owner: Json, document: Json) -> Iterator[Json]:
-    for _, node in _objects(owner):
-        yield from _target(node.get("$componentRef"), [document])
+def _with_roots(owner: Json, document: Json) -> list[tuple[str, dict[str, Json], Sequence[Json]]]:
+    """Each object in a tool and in its components, with its key and with where its references may lead."""
+    components = [
+        part for _, node in _objects(owner) for part in _target(node.get("$componentRef"), [document])
+    ]
+    nodes = list(_objects([owner, *components]))
+    named = {str(node[key]): node for _, node in nodes for key in ("$anchor", "$id") if key in node}
+    roots = owner.get("inputSchema"), owner.get("outputSchema"), *components, document, named
+    return [(key, node, roots) for key, node in nodes]
 
 
 def _is_marked(node: dict[str, Json]) -> bool:
@@ -209,7 +241,8 @@ def _parts(
 
 
 def _target(reference: Json, roots: Sequence[Json]) -> Iterator[Json]:
-    if isinstance(reference, str) and reference.startswith("#/"):
+    if isinstance(reference, str):
+        name = reference.rpartition("#")[2]  # A pointer, an `$anchor` or an `$id`.
         for root in roots:
             with suppress(LookupError):
-                yield lookup(root, reference[1:])
+                yield lookup(root, name if name.startswith("/") else join("", name))
