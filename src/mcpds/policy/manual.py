@@ -29,13 +29,14 @@ _TOPICS = {
     "server": "The server",
     "details": "Any part",
 }
+_HEAD = "| Rule | Class and flags | Why |\n|---|---|---|\n"
 _INTRODUCTION = """\
 # Rules
 
 <!-- Generated from rules/. To regenerate: mcpds rules --markdown > docs/rules.md -->
 
 Every change in a report comes from one of these rules, which gives it its class and wording.
-`mcpds rules` lists them, and `mcpds rules ID` explains one. A rule's class can be overridden in
+`mcpds rules ID` shows one with an example and its reverse edit. A rule's class can be overridden in
 [`.mcpds.yaml`](configuration.md). A change may carry more flags than its rule does.
 """
 
@@ -84,16 +85,11 @@ def markdown() -> str:
     contents = " · ".join(
         f"[{title}](#{title.lower().replace(',', '').replace(' ', '-')})" for title, _ in topics
     )
-    blocks = [_INTRODUCTION.rstrip(), contents]
-    for title, rules in topics:
-        blocks.append(f"## {title}")
-        for rule in rules:
-            reverse = (
-                f" Reverse edit: [{rule.mirror}](#{rule.mirror})."
-                if rule.mirror not in (None, rule.id)
-                else ""
-            )
-            blocks += [f"### {rule.id}", f"**{_verdict(rule)}**. {rule.why}{reverse}"]
-            blocks += [f"Instead: {rule.instead}"] if rule.instead else []
-            blocks.append(f"```yaml\n{_example(rule)}```")
-    return "\n\n".join(blocks) + "\n"
+    tables = (f"## {title}\n\n{_HEAD}" + "\n".join(map(_row, rules)) for title, rules in topics)
+    return "\n\n".join((_INTRODUCTION.rstrip(), contents, *tables)) + "\n"
+
+
+def _row(rule: Rule) -> str:
+    instead = f" **Instead:** {rule.instead}" if rule.instead else ""
+    cells = f'<a id="{rule.id}"></a>`{rule.id}`', _verdict(rule), rule.why + instead
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
