@@ -115,7 +115,7 @@ template-uri-changed:
   class: breaking
   section: changed
   message: URI template changed from {old:value} to {new:value}
-  why: A URI that clients could build no longer matches.
+  why: A URI that clients could build no longer matches, or its variables changed places.
   instead: >-
     Add the new template beside the old one, and mark that `deprecated: true` (`x-deprecated: true` in MCPDS)
     for one release.
@@ -141,7 +141,7 @@ template-uri-respelled:
   class: cosmetic
   section: changed
   message: URI template respelled as {new:value}
-  why: It matches the same URIs.
+  why: It matches the same URIs. A variable that only has a new name is the same parameter.
   mirror: template-uri-respelled
   example:
     at: template

@@ -36,6 +36,9 @@ cases/base.mcp.yaml:
     back: [template-uri-changed]
   - set: {/resourceTemplates/0/uriTemplate: "library://books/{isbn}{?lang}", /resourceTemplates/0/parameters/-: {name: lang, required: true}}
     gives: [template-uri-widened, template-parameter-made-required]
+  - first: {/resourceTemplates/0/uriTemplate: "library://{shelf}/{isbn}", /resourceTemplates/0/parameters/-: {name: shelf}}
+    set: {/resourceTemplates/0/uriTemplate: "library://{isbn}/{shelf}"}
+    gives: [template-uri-changed]
   - {drop: [/resourceTemplates/0/parameters], gives: [template-completion-withdrawn], back: [template-completion-offered]}
 
   # Transports
@@ -80,6 +83,7 @@ cases/base.mcp.yaml:
   - {set: {/server/repository/url: "https://EXAMPLE.org/library", /server/repository/id: null}, gives: []}
   - {set: {/tools/0/icons: [], /tools/0/meta: {}}, gives: []}
   - {first: {/x-limit: 1}, set: {/x-limit: true}, gives: [field-changed]}
+  - {first: {/tools/0/annotations/x-steps: [a, b]}, set: {/tools/0/annotations/x-steps: [b, a]}, gives: [field-changed]}
   - {first: {/x-steps: [a, b]}, set: {/x-steps: [b, a]}, gives: [field-changed]}
   - {first: {/x-team: {lead: null}}, set: {/x-team: {}}, gives: [field-removed]}
   - first: {/x-limit: {type: integer, maximum: 9}, /tools/0/inputSchema/properties/limit: {$ref: "#/x-limit"}}
@@ -210,6 +214,8 @@ compare/rich.mcpdesc.yaml:
   - {set: {/tools/1/security: []}, gives: [auth-made-optional security], back: [auth-made-required]}
   - {set: {/tools/0/security: [{oauth: [read]}, {card: []}]}, gives: [auth-made-required]}
   - {set: {/tools/-: {name: open, inputSchema: {type: object}, security: []}}, gives: [tool-added security]}
+  - {set: {/transports/-: {type: sse, url: "https://example.org/sse", security: []}}, gives: [transport-added security]}
+  - {set: {/transports/-: {type: stdio, command: shelves, security: []}}, gives: [transport-added]}
   - {set: {/securitySchemes/card/name: x-card, /securitySchemes/staff/scheme: Bearer}, gives: []}
   - set: {/securitySchemes/staff: {type: openIdConnect, openIdConnectUrl: "http://example.org/id"}}
     gives: [auth-way-removed, auth-way-added security]

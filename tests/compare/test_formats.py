@@ -96,6 +96,17 @@ def test_a_scheme_that_both_can_state_is_compared_beside_one_that_they_cannot():
     assert rules(bearer, spec(tool(), transports=[REMOTE])) == []
 
 
+def test_a_requirement_that_moves_from_a_tool_to_the_server_is_not_waived():
+    old, new = (
+        description(tool(clientRequirements={"roots": {}})),
+        spec(tool(), requiresClientCapabilities=["roots"]),
+    )
+    assert (rules(old, new), rules(new, old)) == (
+        ["client-capability-required"],
+        ["client-capability-waived"],
+    )
+
+
 def test_a_first_input_schema_is_one_change():
     old = description({"name": "search"}, version="0.7.0")
     new = description({"name": "search", "inputSchema": {"type": "object", "properties": {}}})

@@ -33,6 +33,7 @@ def test_what_is_clearly_the_same_is_matched(old, was, new, now):
     [
         ("colour", traits("", "string"), "size", traits("", "string")),
         ("ping", traits(""), "reset", traits("")),
+        ("colour", traits("Optional.", "string"), "size", traits("Optional.", "integer")),
         (
             "repo_name",
             traits("Name of the repository", "string"),

@@ -160,15 +160,19 @@ def test_a_number_is_masked():
     assert not {"7", "4"} & {*change.message}
 
 
-def test_a_witness_holds_no_secret():
+@pytest.mark.parametrize("least", [0, 12])
+def test_a_witness_holds_no_secret(least):
     def lending(**limit):
-        properties = {"pin": SECRET | {"default": "Qz7"}, "days": {"type": "integer"} | limit}
+        properties = {
+            "pin": SECRET | {"default": "Qz7" * 4, "minLength": least},
+            "days": {"type": "integer"} | limit,
+        }
         return spec(
             tool(
                 "lend",
                 properties,
                 ["pin", "days"],
-                examples=[{"name": "A", "input": {"pin": "Z", "days": 9}}],
+                examples=[{"name": "A", "input": {"pin": "Z" * 12, "days": 9}}],
             )
         )
 
@@ -211,6 +215,16 @@ def test_text_is_masked_wherever_a_secret_is_quoted():
         == "https://***@example.org/a@b?token=***&q=y"
     )
     assert redactor.text("https://example.org:8080/@me {?token}") == "https://example.org:8080/@me {?token}"
+
+
+def test_a_secret_is_masked_whole_though_another_starts_it():
+    redactor = Redactor(PLACES["writeOnly"]("hunter-22"), PLACES["writeOnly"]("hunter-22-and-more"))
+    assert redactor.text("Use hunter-22-and-more.") == "Use ***."
+
+
+def test_a_token_is_masked_without_its_scheme():
+    redactor = Redactor(remote(headers=[{"name": "A", "isSecret": True, "default": "Bearer hunter-22"}]))
+    assert redactor.text("Use hunter-22.") == "Use ***."
 
 
 def test_an_ordinary_word_that_serves_as_a_password_is_masked_only_there():

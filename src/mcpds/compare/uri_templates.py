@@ -58,13 +58,15 @@ def renamed(old: UriTemplate, new: UriTemplate) -> dict[str, str]:
     """Old name to new name, for the variables that stand at one place in the same path."""
     count = len(old.names) - len(old.query) if old.path == new.path else 0
     places = zip(old.names[:count], new.names, strict=False)
-    return {was: now for was, now in places if was not in new.names and now not in old.names}
+    return {was: now for was, now in places if was != now}
 
 
 def covers(wide: UriTemplate, narrow: UriTemplate) -> bool:
     if not all(variable in wide.query or f"{variable}*" in wide.query for variable in narrow.query):
         return False
     if not wide.demanded <= narrow.demanded:
+        return False
+    if renamed(narrow, wide).keys() & wide.names:  # It matches, but with a value in another's place.
         return False
     reached = {0}  # How much of the narrow path the wide one can have consumed so far.
     for piece in wide.path:

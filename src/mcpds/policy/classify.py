@@ -84,20 +84,22 @@ def _witness(finding: Finding, redactor: Redactor, old: Spec | None, new: Spec |
     if finding.witness is None:
         return None
     side, value = finding.witness
-    masked = redactor.value(value)
-    if masked == value:
+    if redactor.value(value) == value:
         return finding.witness
 
     from mcpds.schemas.check import refusal
 
-    def accepts(spec: Spec | None, name: str) -> bool:
+    def accepts(spec: Spec | None, name: str, masked: Json) -> bool:
         tools = spec.contract.tools if spec and spec.contract else ()
         schemas = (t.input_schema if side == "input" else t.output_schema for t in tools if t.name == name)
         return any(schema and refusal(schema, masked) is None for schema in schemas)
 
     subject = finding.subject
-    taken = accepts(old, subject.name), accepts(new, subject.renamed_to or subject.name)
-    return Witness(side, masked) if taken == (side == "input", side == "output") else None
+    for masked in redactor.stand_ins(value):
+        taken = accepts(old, subject.name, masked), accepts(new, subject.renamed_to or subject.name, masked)
+        if taken == (side == "input", side == "output"):
+            return Witness(side, masked)
+    return None
 
 
 def _rank(change: Change) -> tuple[Json, ...]:

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 
 from mcpds.compare.finding import Finding
 from mcpds.contract import Field
@@ -16,6 +16,7 @@ from mcpds.values import Json, canonical, split
 # or in its own place: masking every `a` would ruin the text, and give the secret away besides.
 _ANYWHERE = 8
 _AS_A_WORD = 3
+_MASK_LENGTHS = (len(MASK), 8, 16, 32, 64)
 
 
 class Redactor:
@@ -34,6 +35,12 @@ class Redactor:
         if not self._places and "://" not in canonical(value):
             return value
         return _map_scalars(value, key, self._scalar)
+
+    def stand_ins(self, value: Json) -> Iterator[Json]:
+        """Masked copies of a value, with ever longer masks, for a schema that demands a least length."""
+        masked = self.value(value)
+        for length in _MASK_LENGTHS:
+            yield _map_scalars(masked, None, partial(_lengthened, length))
 
     def subject(self, subject: Subject) -> Subject:
         kind, name, renamed_to = subject
@@ -98,6 +105,10 @@ def _finder(text: str, secret: Secret) -> str:
     if secret.spreads and len(text) >= _AS_A_WORD:
         return rf"(?<!\w){literal}(?!\w)"
     return rf"(?<=['\"`]){literal}(?=['\"`])"
+
+
+def _lengthened(length: int, value: Json, key: str | None) -> Json:
+    return "*" * length if value == MASK else value
 
 
 def _key(pointer: str) -> str | None:
