@@ -41,7 +41,7 @@ schema-choice-titles-changed:
   class: cosmetic
   flags: [model-facing]
   section: changed
-  message: "{place}: titles of its values {verb}"
+  message: "{place}: {keyword} {verb}"
   why: The values are the same, but the model reads their titles when it picks one.
   mirror: schema-choice-titles-changed
   example:

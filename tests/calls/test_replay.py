@@ -130,3 +130,27 @@ def test_the_command_reports_counts_and_never_a_recorded_value(folder, output):
     assert done.returncode == 1
     assert ('"broken": 1' if output == "json" else "rejects 1 of 2 recorded calls to") in done.stdout
     assert "private words" not in done.stdout + done.stderr
+
+
+def test_a_bad_byte_is_an_error_with_its_line(replay):
+    with pytest.raises(mcpds.McpdsError, match=r"calls\.jsonl:2: this line is not UTF-8"):
+        replay([search()], [], '{"name": "é"}\n'.encode() + '{"name": "é"}\n'.encode("latin-1"))
+
+
+def test_an_edit_to_a_shared_definition_answers_for_every_use(replay):
+    def using(**properties):
+        uses = {name: {"$ref": "#/$defs/X", "description": name} for name in "ab"}
+        schema = {"type": "object", "properties": uses, "$defs": {"X": {"properties": properties}}}
+        return tool("search", inputSchema=schema)
+
+    report = replay([using(p={}, q={})], [using(p={})], [call(a={"q": 1}), call(b={"q": 1}), call(b={})])
+    assert impacts(report) == [("input-argument-removed", (3, 2))]
+
+
+def test_a_call_that_neither_revision_can_judge_is_not_broken(folder):
+    for name in ("old", "new"):
+        remote = search(phrase={"$ref": "phrase.json"}) | {"description": name}
+        folder.write(f"{name}.json", {"tools": [remote]})
+    folder.write("calls.jsonl", json.dumps(call()))
+    _, report = folder.report("diff", "old.json", "new.json", "--calls", "calls.jsonl")
+    assert report["specs"][0]["impact"]["broken"] == 0

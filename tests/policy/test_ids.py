@@ -36,7 +36,7 @@ EDITS = [
     (f"{INPUT}/limit/default", 10, "input-default-changed 6c5de7ffb5fb"),
     (f"{INPUT}/phrase/pattern", "^[a-z]", "input-pattern-tightened 6bc3968bc403"),
     (f"{INPUT}/sort/enum/2", GONE, "input-enum-value-removed 004df270581e"),
-    (f"{INPUT}/filter/properties/years/items/type", "integer", "input-type-narrowed 6728dbdff857"),
+    (f"{INPUT}/filter/properties/years/items/type", "integer", "input-type-narrowed 8d3221a19817"),
     ("/tools/0/outputSchema", GONE, "tool-output-schema-removed 5e74ce19809c"),
     ("/tools/0/outputSchema/required", GONE, "output-made-optional f16d54c80d4e"),
     ("/resources/0/uri", "library://opening", "resource-uri-changed 395475578087"),

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from mcpds.policy.catalog import rule
 from support.schemas import checked_findings, holding, is_unproven, verdict
 
 CASES = Path(__file__).parent.parent / "cases"
@@ -33,6 +34,12 @@ def test_the_verdict_follows_containment(row):
             expect(one, other, side, expected, needs_witness=expected == "breaking")
 
 
-@pytest.mark.parametrize("row", rows("conventions", "reports", "conventions-in-depth"))
+@pytest.mark.parametrize("row", rows("conventions", "reports", "conventions-in-depth", "corners"))
 def test_the_conventions_hold(row):
     expect(row["old"], row["new"], row["side"], row["expect"], row.get("witness"))
+
+
+@pytest.mark.parametrize("row", rows("tolerant"))
+def test_the_tolerant_profile_passes_nothing_but_its_three_breaks(row):
+    found = checked_findings(row["old"], row["new"], row["side"])
+    assert verdict([finding for finding in found if not rule(finding.rule).tolerant]) == "breaking"

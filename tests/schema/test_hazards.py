@@ -9,8 +9,13 @@ import pytest
 
 import mcpds
 from mcpds.compare.schema import engine
+from mcpds.compare.schema.prove import Prover
+from mcpds.contract import Schema
 from mcpds.schemas import guard
+from mcpds.schemas.graph import read
 from mcpds.schemas.guard import Guard
+from mcpds.schemas.judge import Judge
+from mcpds.schemas.node import FALSE
 from support.hazards import HAZARDS
 from support.specs import spec, tool
 
@@ -71,3 +76,12 @@ def test_nothing_large_is_asked_once_the_allowance_is_spent():
     allowance.call(time.sleep, 60, is_small=False)
     assert allowance.call(os.getpid, is_small=False) is None
     assert allowance.call(os.getpid, is_small=True) == os.getpid()
+
+
+@pytest.mark.parametrize(
+    "text", [{"pattern": r"^(a*)*\1b$"}, {"pattern": "^(?:(?=a*$)a)*$", "minLength": 10**5}]
+)
+def test_a_pattern_that_may_backtrack_for_long_is_not_run_in_this_process(text):
+    node = read(Schema(text, ""))
+    assert Judge(node, Guard(seconds=0)).accepts("a" * text.get("minLength", 60)) is None
+    assert Prover(Guard(seconds=0)).covers(FALSE, node) is None

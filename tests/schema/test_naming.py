@@ -56,7 +56,7 @@ def variant(tag, **properties):
         (
             {"oneOf": [variant("a", x=STRING), variant("b", x=STRING)]},
             {"oneOf": [variant("b", x=STRING | {"maxLength": 3}), variant("a", x=STRING)]},
-            ".x (when kind is 'b'): maximum length of 3 added",
+            ".x (when kind is 'b'): maximum length set to 3",
         ),
     ],
 )
@@ -180,3 +180,56 @@ def test_a_witness_has_no_part_that_it_can_do_without():
         shaped(rows={"items": {"anyOf": [closed("a"), closed("b")]}}),
     )
     assert [f.witness.value for f in checked_findings(old, new)] == [{"rows": [{"a": "a", "b": "a"}]}]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "messages"),
+    [
+        (
+            [{"title": "A"}, {"title": "B"}],
+            [{"title": "A"}, {"title": "B"}, {"title": "C"}],
+            [": value 2 added"],
+        ),
+        ([{"title": "A"}, {}], [{"title": "Z"}, {}], [" (value 0): title changed"]),
+        ([{}, {}], [{}, {"deprecated": True}], [" (value 1) deprecated"]),
+    ],
+)
+def test_notes_on_constants_belong_to_their_value(old, new, messages):
+    def union(notes):
+        return holding({"oneOf": [{"const": number} | note for number, note in enumerate(notes)]})
+
+    assert told(union(old), union(new)) == [f"argument value{message}" for message in messages]
+
+
+@pytest.mark.parametrize("keyword", ["propertyNames", "not", "contains", "anyOf"])
+def test_a_description_inside_a_clause_is_reported_beside_another_edit(keyword):
+    def described(text, most):
+        inner = {"description": text} | ({"required": ["a"]} if keyword == "anyOf" else {"maxLength": 3})
+        return shaped(a={keyword: [inner] if keyword == "anyOf" else inner}, n={"maximum": most})
+
+    rules = {found.rule for found in findings(described("Old", 1), described("New", 2))}
+    assert rules == {"schema-description-changed", "input-bound-loosened"}
+
+
+def test_the_one_required_argument_that_came_for_another_is_a_rename():
+    assert told(shaped(["q"], q=STRING), shaped(["text"], text=STRING)) == ["argument q renamed to text"]
+
+
+def test_hundreds_of_edits_to_one_object_each_get_a_witness():
+    names = [f"p{number}" for number in range(400)]
+    old, new = (shaped(names, **{name: {"maximum": most} for name in names}) for most in (9, 5))
+    assert sum(found.witness is not None for found in findings(old, new)) == 400
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (shaped(["n"], n=STRING), shaped(["n"], n=INTEGER)),
+        ({"type": "array", "items": STRING}, {"type": "array", "items": INTEGER}),
+    ],
+)
+def test_different_outcomes_of_one_kind_of_edit_have_different_facts(one, other):
+    old = holding(shaped() if "properties" in one else STRING)
+    (first,), (second,) = (findings(old, holding(new)) for new in (one, other))
+    assert (first.rule, first.facts["place"]) == (second.rule, second.facts["place"])
+    assert first.facts != second.facts

@@ -85,14 +85,16 @@ class _Traffic:
         arguments = call.get("arguments")
         if arguments is None:
             arguments = {}
-        if self._took(arguments) is False:
+        took = self._took(arguments)
+        if took is False:
             self.already_refused += 1
             return
         if self._takes is None:
             return
         culprits = [number for number, applies in self._silent if applies(arguments)] if self._silent else []
-        # A call that cannot be judged is not thereby safe.
-        is_refused = not self._takes(arguments)
+        takes = self._takes(arguments)
+        # A call that can no longer be judged is not thereby safe.
+        is_refused = takes is False or (takes is None and took is True)
         if is_refused:
             culprits += self._endings
             culprits += [number for number, applies in self._refusing if applies(arguments)]

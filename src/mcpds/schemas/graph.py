@@ -26,6 +26,9 @@ from mcpds.values import Json, canonical, join
 KNOWN_FORMATS = frozenset(jsonschema_rs.known_formats(jsonschema_rs.Draft202012))
 
 _SAFE_INTEGERS = {"minimum": -(2**53 - 1), "maximum": 2**53 - 1}
+_NOTHING: Json = {"not": {}}  # How some generators write `false`.
+_NUMERIC = frozenset({"integer", "number"})
+_MATCH_ANYTHING = ("", ".*", "^.*", ".*$", r"[\s\S]*", r"^[\s\S]*$")
 _STRUCTURE = DEFINITIONS | IDENTIFIERS
 
 _DynamicScope = tuple[str, ...]
@@ -89,8 +92,8 @@ class WrittenNode(Node):
         raw, dialect = self.raw, self.resource.dialect
         notes: dict[str, Field[Json]] = {}
         self.keywords, self.notes, self.nominal_bounds = {}, notes, {}
-        if isinstance(raw, bool):
-            self.keywords = {} if raw else {"type": frozenset()}
+        if isinstance(raw, bool) or raw == _NOTHING:
+            self.keywords = {} if raw is True else {"type": frozenset()}
             return
         if dialect is None or not isinstance(raw, dict):
             self.keywords[OPAQUE] = {"$schema": raw}
@@ -119,6 +122,8 @@ class WrittenNode(Node):
             return isinstance(value, str) and self._take_reference(keyword, value)
         if keyword in ("dependencies", "dependentRequired"):
             return isinstance(value, dict) and self._take_dependencies(keyword, value)
+        if keyword == "pattern" and value in _MATCH_ANYTHING:
+            return True
         return _is_well_formed(keyword, value) and self._store(keyword, value)
 
     def _store(self, keyword: str, value: Any) -> bool:
@@ -175,7 +180,9 @@ class WrittenNode(Node):
             return False
         if self.raw.get(exclusive := f"exclusive{keyword.title()}") is True:
             return self._store(exclusive, value)
-        if _SAFE_INTEGERS.get(keyword) == value and "number" not in _any_types(self.raw.get("type")):
+        if _SAFE_INTEGERS.get(keyword) == value and _any_types(self.raw.get("type")) & _NUMERIC == {
+            "integer"
+        }:
             self.nominal_bounds = {**self.nominal_bounds, keyword: int(value)}
             return True
         return self._store(keyword, value)

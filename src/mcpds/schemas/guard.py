@@ -25,6 +25,12 @@ class Guard:
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
+        self._deadline = time.monotonic() + seconds + SECONDS_PER_CALL
+
+    @property
+    def is_overdue(self) -> bool:
+        """Whether the work in this process has had its time as well, so that searches should stop."""
+        return time.monotonic() > self._deadline
 
     def call(self, function: Callable[..., T], *arguments: Any, is_small: bool) -> T | None:
         """The result of a module-level function, or None if there is no answer."""

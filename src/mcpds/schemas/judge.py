@@ -2,6 +2,7 @@
 
 import json
 from functools import lru_cache
+from math import inf
 
 import jsonschema_rs
 
@@ -26,20 +27,21 @@ class Judge:
         self._is_small = _is_small(self._readings[0])
         if not self._readings[0].is_whole:
             self._readings.append(plain(node, as_written=True, guess=False))
+        self._longest = self._readings[0].longest_safe_text
         self._direct = None
         if self._is_small and len(self._readings) == 1:
             self._direct = guard.call(_validator, self._readings[0].text, is_small=True)
 
     def accepts(self, value: Json) -> bool | None:
         """None if that depends on an unreadable part, or takes too long to find out."""
-        if self._direct:
+        is_small = self._is_small and (self._longest == inf or len(canonical(value)) <= self._longest)
+        if self._direct and is_small:
             try:
                 return self._direct.is_valid(value)
             except ValueError:  # The value has a lone surrogate.
                 return None
         answers = {
-            self._guard.call(_is_valid, reading.text, value, is_small=self._is_small)
-            for reading in self._readings
+            self._guard.call(_is_valid, reading.text, value, is_small=is_small) for reading in self._readings
         }
         return answers.pop() if len(answers) == 1 else None
 

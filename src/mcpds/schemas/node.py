@@ -48,6 +48,9 @@ class Node:
         elif keyword in HOLD_MAP:
             yield from held.values()
 
+    def without(self, keywords: tuple[str, ...]) -> "Node":
+        return Node({keyword: held for keyword, held in self.keywords.items() if keyword not in keywords})
+
     def only(self, *keywords: str) -> "Node":
         return Node({keyword: self.keywords[keyword] for keyword in keywords if keyword in self.keywords})
 

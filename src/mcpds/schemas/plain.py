@@ -1,15 +1,19 @@
 """Writes nodes as one self-contained 2020-12 schema, for the validator and the prover."""
 
-from math import prod
+from math import inf, prod
 from typing import Any, NamedTuple
 
 from mcpds.schemas.keywords import COUNTS, HOLD_LIST, HOLD_MAP, HOLD_ONE, REFERENCES, UNIONS
+from mcpds.schemas.lemmas import lemmas
 from mcpds.schemas.node import LEAD_TO_ONE, OPAQUE, Node
 from mcpds.values import Json, canonical
 
 _MAX_INLINE_DEPTH = 25  # The library refuses deep nesting, so deeper parts become definitions.
 _MAX_DEFINITIONS_WEIGHED = 60
 _UNBOUNDED = 10**12
+_BACKREFERENCES = (r"\\1", r"\\2", r"\\k<")
+_LOOKAROUNDS = ("(?=", "(?!", "(?<=", "(?<!")
+_LONGEST_FOR_LOOKAROUNDS = 5000
 
 
 class Weight(NamedTuple):
@@ -25,6 +29,13 @@ class Plain(NamedTuple):
     is_whole: bool
     """False if something unreadable had to be replaced by a guess."""
 
+    @property
+    def longest_safe_text(self) -> float:
+        """Up to which length its patterns match in good time. Most take linear time; lookarounds do not."""
+        if any(mark in self.text for mark in _BACKREFERENCES):
+            return 0
+        return _LONGEST_FOR_LOOKAROUNDS if any(mark in self.text for mark in _LOOKAROUNDS) else inf
+
     def weigh(self) -> Weight:
         definitions = self.schema.get("$defs", {}) if isinstance(self.schema, dict) else {}
         if len(definitions) > _MAX_DEFINITIONS_WEIGHED:
@@ -33,7 +44,10 @@ class Plain(NamedTuple):
 
 
 def plain(node: Node, *, as_written: bool = False, guess: bool = True) -> Plain:
-    """`as_written` keeps nominal bounds. `guess` is whether an unreadable part accepts values."""
+    """`as_written` is for a validator: it keeps nominal bounds, and adds no lemmas.
+
+    `guess` is whether an unreadable part accepts values.
+    """
     writer = _Writer(as_written, guess)
     schema = writer.write(node, 0)
     definitions = {}
@@ -74,6 +88,10 @@ class _Writer:
         for keyword, value in keywords.items():
             if keyword != OPAQUE and keyword not in REFERENCES:
                 schema[keyword] = self._value(keyword, value, depth + 1)
+        if OPAQUE in keywords:
+            schema["$comment"] = canonical(keywords[OPAQUE])  # So that equal text means equal meaning.
+        if not self._as_written and (implied := list(lemmas(keywords))):
+            schema.setdefault("allOf", []).extend(implied)
         if "$ref" in keywords:
             schema |= self._reference(keywords["$ref"])
         if "$dynamicRef" in keywords:

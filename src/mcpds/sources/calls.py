@@ -19,20 +19,17 @@ def read_calls(path: Path, progress: Progress | None = None) -> Iterator[dict[st
     try:
         with path.open("rb") as data:
             size = path.stat().st_size
-            for number, line in enumerate(io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4])), 1):
+            # A bad byte is let through, so that the error can name its line.
+            lines = io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4]), "surrogateescape")
+            for number, line in enumerate(lines, 1):
                 if progress and size and not number % _LINES_PER_UPDATE:
                     progress("Replaying recorded calls", data.tell(), size)
                 if line.isspace():
                     continue
                 try:
-                    found = _calls_in(json.loads(line))
+                    found = _calls_in(json.loads(line if line.isascii() else line.encode()))
                 except (ValueError, RecursionError) as error:
-                    cause = (
-                        f"not JSON (column {error.colno})"
-                        if isinstance(error, json.JSONDecodeError)
-                        else "not a call"
-                    )
-                    raise McpdsError(f"{path}:{number}: this line is {cause}. {_EXPECTED}") from None
+                    raise McpdsError(f"{path}:{number}: this line is {_cause(error)}. {_EXPECTED}") from None
                 calls += len(found)
                 yield from found
     except OSError as error:
@@ -41,6 +38,12 @@ def read_calls(path: Path, progress: Progress | None = None) -> Iterator[dict[st
         raise McpdsError(f"{path} is not text. Save the recorded calls as UTF-8.") from None
     if not calls:
         raise McpdsError(f"{path} has no recorded call. {_EXPECTED}")
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"not JSON (column {error.colno})"
+    return "not UTF-8 text" if isinstance(error, UnicodeError) else "not a call"
 
 
 def _calls_in(message: Json) -> tuple[dict[str, Json], ...]:

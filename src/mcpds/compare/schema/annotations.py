@@ -1,18 +1,33 @@
 """Changes to what a schema says without refusing anything: defaults, wording, deprecation."""
 
+import json
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from mcpds.compare.schema.site import Ruling, Site
+from mcpds.compare.schema.site import Ruling, Site, brief
 from mcpds.compare.schema.view import View
 from mcpds.contract import Field
+from mcpds.schemas.node import Node
 from mcpds.values import Json, canonical, same
 
-CHOICE_TITLES = "enumNames"
-_NAME_CHOICES = (CHOICE_TITLES, "enumDescriptions", "enumTitles", "x-enumNames", "x-enum-descriptions")
+_NAME_CHOICES = ("enumNames", "enumDescriptions", "enumTitles", "x-enumNames", "x-enum-descriptions")
+
+
+class Constants(Node):
+    """An enum that was written as a union, so that each value may have notes of its own."""
+
+    def __init__(self, lists: list[View], pointer: str) -> None:
+        choices = {view: view.choices or {} for view in lists}
+        super().__init__({"enum": {key: choice for own in choices.values() for key, choice in own.items()}})
+        self.pointer = pointer
+        self.branches = {min(own): view.roots for view, own in choices.items() if len(own) == 1}
+        several = (view for view in reversed(lists) if len(choices[view]) > 1)
+        self.notes = {keyword: notes[0] for view in several for keyword, notes in view.notes.items()}
 
 
 def rulings(site: Site) -> Iterator[Ruling]:
+    if "enum" in site.old.holders:
+        yield from _choice_notes(site)
     for keyword in sorted(site.old.notes.keys() | site.new.notes.keys()):
         if keyword == "default":
             yield from _default(site)
@@ -47,6 +62,24 @@ def _default(site: Site) -> Iterator[Ruling]:
     else:
         rule = f"{site.side}-default-changed"
     yield Ruling(site, rule, old, new, {"old": old.value, "new": new.value})
+
+
+def _choice_notes(site: Site) -> Iterator[Ruling]:
+    """Only for the values that both revisions have: one that comes or goes takes its title with it."""
+    old, new = (
+        next((node.branches for node in view.nodes if isinstance(node, Constants)), {})
+        for view in (site.old, site.new)
+    )
+    listed = (site.old.choices or {}).keys() & (site.new.choices or {}).keys()
+    for key in sorted(listed & (old.keys() | new.keys())):
+        before, after = old.get(key, ()), new.get(key, ())
+        for ruling in rulings(site.descent(before, after, f"{site.path} (value {brief(json.loads(key))})")):
+            is_title = ruling.facts.get("keyword") == "title"
+            yield ruling._replace(
+                site=site,
+                path=ruling.site.path,
+                rule="schema-choice-titles-changed" if is_title else ruling.rule,
+            )
 
 
 def _differing(site: Site, keyword: str) -> Iterator[tuple[Field[Json], Field[Json]]]:

@@ -1,15 +1,27 @@
 """Edits to the keywords that are compared as wholes: patterns, formats, conditions, negations."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from mcpds.compare.schema.identity import Identity
-from mcpds.compare.schema.site import Branching, Edit, Outcome, Route, Ruling, Site, brief, to_case
+from mcpds.compare.schema.site import (
+    Branching,
+    Descent,
+    Edit,
+    Outcome,
+    Route,
+    Ruling,
+    Site,
+    brief,
+    to_case,
+    to_items,
+)
 from mcpds.compare.schema.spelling import spelling
 from mcpds.compare.schema.variants import describe
-from mcpds.compare.schema.view import View, written
+from mcpds.compare.schema.view import View, joined, written
 from mcpds.contract import Field
-from mcpds.schemas.keywords import HOLD_LIST, HOLD_ONE
+from mcpds.schemas.keywords import HOLD_LIST, HOLD_MAP, HOLD_ONE
 from mcpds.schemas.node import OPAQUE, TRUE, Node, all_of, having, negation, of_type
 from mcpds.schemas.plain import plain
 from mcpds.values import Json, canonical, same
@@ -33,6 +45,7 @@ _CLAUSES = {
 _TOGETHER = {"if": ("if", "then", "else"), "contains": ("contains", "minContains", "maxContains")}
 _CONDITIONALS = ("if", "dependentSchemas")
 _LONGEST_QUOTED = 70
+_MAX_COMPARISONS = 100
 
 
 class _Clause(NamedTuple):
@@ -40,6 +53,8 @@ class _Clause(NamedTuple):
     node: Node
     """The clause alone."""
     as_written: Json
+    head: Json
+    """What it has in common with its counterpart, if that is written alike."""
 
 
 def outcomes(site: Site, shared: frozenset[str], identity: Identity) -> Iterator[Outcome]:
@@ -50,23 +65,32 @@ def outcomes(site: Site, shared: frozenset[str], identity: Identity) -> Iterator
         if keyword not in old.holders and keyword not in new.holders:
             continue
         before, after = list(_clauses(old, keyword)), list(_clauses(new, keyword))
-        for one, other in ((one, other) for one in before[:] for other in after[:]):
-            if one in before and other in after:
-                cases = _counterpart_cases(site, keyword, one.node, other.node, identity)
-                if cases is not None:
-                    before.remove(one)
-                    after.remove(other)
-                    yield from cases
-        if before or after:
-            yield Edit(
-                site,
-                (f"{family}-tightened", f"{family}-loosened"),
-                all_of(of_type(shared), negation(all_of(*(clause.node for clause in after)))),
-                all_of(of_type(shared), negation(all_of(*(clause.node for clause in before)))),
-                written((clause.holder for clause in before), keyword, old.pointer),
-                written((clause.holder for clause in after), keyword, new.pointer),
-                _facts(label, before, after),
-            )
+        pairs = _counterparts(keyword, before, after, identity)
+        for one, other in pairs:
+            yield from _insides(site, keyword, one, other, identity)
+        paired = {id(clause) for pair in pairs for clause in pair}
+        before, after = ([clause for clause in side if id(clause) not in paired] for side in (before, after))
+        if not before and not after:
+            continue
+        was, now = (all_of(*(clause.node for clause in side)) for side in (before, after))
+        lost, gained = negation(now), negation(was)
+        if keyword == "if" and len(before) == len(after) == 1:
+            # The consequences are compared on their own, which leaves the change of condition for this edit.
+            yield from _insides(site, keyword, before[0], after[0], identity)
+            lost, gained = all_of(lost, _on_condition(was, now)), all_of(gained, _on_condition(now, was))
+        yield Edit(
+            site,
+            (f"{family}-tightened", f"{family}-loosened"),
+            all_of(of_type(shared), lost),
+            all_of(of_type(shared), gained),
+            written((clause.holder for clause in before), keyword, old.pointer),
+            written((clause.holder for clause in after), keyword, new.pointer),
+            _facts(label, before, after),
+        )
+
+
+def _on_condition(condition: Node, consequences: Node) -> Node:
+    return Node(consequences.keywords | {"if": condition.keywords["if"]})
 
 
 def _clauses(view: View, keyword: str) -> Iterator[_Clause]:
@@ -75,44 +99,86 @@ def _clauses(view: View, keyword: str) -> Iterator[_Clause]:
         if keyword.startswith("dependent"):
             for name, needs in node.keywords[keyword].items():
                 as_written = sorted(needs) if isinstance(needs, list) else spelling(needs.raw)
-                yield _Clause(holder, Node({keyword: {name: needs}}), {name: as_written})
+                yield _Clause(holder, Node({keyword: {name: needs}}), {name: as_written}, name)
         else:
             as_written = spelling({name: holder.raw[name] for name in node.keywords})
-            yield _Clause(holder, node, as_written if len(as_written) > 1 else as_written[keyword])
+            yield _Clause(
+                holder, node, as_written if len(as_written) > 1 else as_written[keyword], as_written[keyword]
+            )
 
 
-def _counterpart_cases(
-    site: Site, keyword: str, old: Node, new: Node, identity: Identity
-) -> list[Branching] | None:
-    """None unless the clauses are the same, or apply on the same condition: then, the cases to look into."""
+def _counterparts(
+    keyword: str, before: list[_Clause], after: list[_Clause], identity: Identity
+) -> list[tuple[_Clause, _Clause]]:
+    """The clauses that mean the same, or that apply on the same condition."""
+
+    def corresponds(one: _Clause, other: _Clause) -> bool:
+        if keyword == "dependentSchemas":
+            return bool(one.head == other.head)
+        if keyword == "contains" and _is_sole_word_on_items(one, other):
+            return True
+        parts = ("if",) if keyword == "if" else tuple(_TOGETHER.get(keyword, [keyword]))
+        return _are_alike(one.node.only(*parts), other.node.only(*parts), identity)
+
+    is_few = len(before) * len(after) <= _MAX_COMPARISONS
+    waiting: dict[str, list[_Clause]] = {}
+    for clause in after:
+        waiting.setdefault("" if is_few else canonical(clause.head), []).append(clause)
+    pairs = []
+    for one in before:
+        candidates = waiting.get("" if is_few else canonical(one.head), [])
+        if other := next((other for other in candidates if corresponds(one, other)), None):
+            candidates.remove(other)
+            pairs.append((one, other))
+    return pairs
+
+
+def _is_sole_word_on_items(*clauses: _Clause) -> bool:
+    """Such a `contains` accepts more exactly when its schema does, so that can be compared inside."""
+    views = (View((clause.holder,)) for clause in clauses)
+    return all(c.node.keywords.keys() == {"contains"} for c in clauses) and not any(
+        v.item_rules for v in views
+    )
+
+
+def _insides(site: Site, keyword: str, old: _Clause, new: _Clause, identity: Identity) -> Iterator[Outcome]:
+    was, now = old.node.keywords, new.node.keywords
     if keyword == "if":
-        condition = old.keywords["if"]
-        if not _are_alike(old.only("if"), new.only("if"), identity):
-            return None
-        wording = describe(View((condition,)))
-        cases = [
-            (condition, "then", f"when {wording}" if wording else "under a condition"),
-            (negation(condition), "else", f"unless {wording}" if wording else "under a condition"),
-        ]
-        found = [
-            (guard, old.keywords.get(k, TRUE), new.keywords.get(k, TRUE), case) for guard, k, case in cases
-        ]
+        wording = describe(View((was["if"],)))
+        for case, word, turn in (("then", "when", all_of), ("else", "unless", negation)):
+            label = f"{word} {wording}" if wording else "under a condition"
+            consequences = was.get(case, TRUE), now.get(case, TRUE)
+            yield from _case(site, (turn(was["if"]), turn(now["if"])), consequences, label, identity)
     elif keyword == "dependentSchemas":
-        (name,) = old.keywords[keyword]
-        if name not in new.keywords[keyword]:
-            return None
-        found = [(having(name), old.keywords[keyword][name], new.keywords[keyword][name], f"with {name}")]
-    else:
-        return [] if _are_alike(old, new, identity) else None
-    return [_case(site, *entry) for entry in found if not identity.holds([entry[1]], [entry[2]])]
+        consequences = was[keyword][old.head], now[keyword][old.head]
+        yield from _case(site, (having(old.head),) * 2, consequences, f"with {old.head}", identity)
+    elif keyword == "contains" and _is_sole_word_on_items(old, new):
+        yield Descent((was[keyword],), (now[keyword],), f"{site.path}[contained]", partial(to_items, 0))
+    elif (before := _descriptions(old.node)) != (after := _descriptions(new.node)):
+        fields = (
+            Field("\n".join(texts), f"{c.holder.pointer}/{keyword}")
+            for texts, c in ((before, old), (after, new))
+        )
+        facts = {"keyword": "description", "verb": "changed", "old": before, "new": after}
+        yield Ruling(site, "schema-description-changed", next(fields), next(fields), facts, reworded=True)
 
 
-def _case(site: Site, condition: Node, old: Node, new: Node, wording: str) -> Branching:
-    before = site.old.ignoring(site.old.unsettled(*_CONDITIONALS), old)
-    after = site.new.ignoring(site.new.unsettled(*_CONDITIONALS), new)
-    case = Site(before, after, site.side, site.path, wording)
+def _case(
+    site: Site, conditions: tuple[Node, Node], consequences: tuple[Node, Node], label: str, identity: Identity
+) -> Iterator[Branching]:
+    if identity.holds(consequences[:1], consequences[1:]):
+        return
+    before = site.old.ignoring(site.old.unsettled(*_CONDITIONALS), consequences[0])
+    after = site.new.ignoring(site.new.unsettled(*_CONDITIONALS), consequences[1])
+    case = Site(before, after, site.side, site.path, label)
     case.types, case.declared_elsewhere = site.types, site.declared_elsewhere
-    return Branching(case, Route(site, to_case(condition), to_case(condition)))
+    yield Branching(case, Route(site, to_case(conditions[0]), to_case(conditions[1])))
+
+
+def _descriptions(clause: Node) -> list[str]:
+    """Those written inside it. The ones behind a reference are compared where else they are used."""
+    inside = joined([clause], tuple(HOLD_ONE | HOLD_LIST | HOLD_MAP))
+    return sorted(str(node.notes["description"].value) for node in inside if "description" in node.notes)
 
 
 def _are_alike(old: Node, new: Node, identity: Identity) -> bool:
@@ -121,10 +187,8 @@ def _are_alike(old: Node, new: Node, identity: Identity) -> bool:
             return identity.holds(list(old.children(keyword)), list(new.children(keyword)))
         return same(old.keywords[keyword], new.keywords[keyword])
 
-    if old.keywords.keys() == new.keywords.keys() and all(map(is_identical, old.keywords)):
-        return True
-    one, other = plain(old), plain(new)
-    return one.is_whole and other.is_whole and one.text == other.text
+    is_untouched = old.keywords.keys() == new.keywords.keys() and all(map(is_identical, old.keywords))
+    return is_untouched or plain(old).text == plain(new).text
 
 
 def _facts(label: str, before: list[_Clause], after: list[_Clause]) -> dict[str, Json]:

@@ -13,10 +13,10 @@ from mcpds.compare.schema.site import (
     to_other_keys,
     to_pattern,
 )
-from mcpds.compare.schema.spelling import spelling
 from mcpds.compare.schema.view import KeyRule, View
 from mcpds.contract import Field
 from mcpds.schemas.node import FALSE, TRUE, Node, all_of, negation
+from mcpds.schemas.plain import plain
 from mcpds.values import Json
 
 
@@ -36,23 +36,27 @@ def map_outcomes(site: Site) -> Iterator[Outcome]:
     )
     if not old and not new:
         return
-    names = list(site.old.names | site.new.names)
+    names = site.keys
     patterns = sorted({pattern for rule in old + new for pattern in rule.patterns})
-    if any(rule.rest and len(rule.patterns) < len(patterns) for rule in old + new):
-        yield _patterns_changed(site, names, old, new)
-        return
+    moves_keys = any(rule.rest and len(rule.patterns) < len(patterns) for rule in old + new)
+    kept = []
     for pattern in patterns:
         before, after = (
             tuple(r.patterns[pattern] for r in rules if pattern in r.patterns) for rules in (old, new)
         )
-        yield Descent(before, after, site.below(f"/{pattern}/"), partial(to_pattern, pattern))
+        if (before and after) or not moves_keys:
+            kept.append(pattern)
+            yield Descent(before, after, site.below(f"/{pattern}/"), partial(to_pattern, pattern))
+    if moves_keys:
+        yield _patterns_changed(site, kept, old, new)
+        return
     before, after = (tuple(rule.rest for rule in rules if rule.rest) for rules in (old, new))
-    was_closed, is_closed = (any(node.is_false for node in nodes) for nodes in (before, after))
-    if was_closed != is_closed:
-        extra = to_other_keys(names, patterns).some(all_of(*(before if is_closed else after)))
-        lost, gained = (extra, FALSE) if is_closed else (FALSE, extra)
+    was, now = View(before), View(after)
+    if (was.is_free and not now.types) or (now.is_free and not was.types):
+        extra = to_other_keys(names, patterns).some(TRUE)
+        lost, gained = (extra, FALSE) if was.is_free else (FALSE, extra)
         yield Edit(site, ("closed", "opened"), lost, gained, _catch_all(site.old), _catch_all(site.new))
-    elif not is_closed:
+    else:
         yield Descent(before, after, site.below("*"), partial(to_other_keys, names, patterns))
 
 
@@ -62,20 +66,23 @@ def _catch_all(view: View) -> Field[Json]:
     )
 
 
-def _patterns_changed(site: Site, names: list[str], old: list[KeyRule], new: list[KeyRule]) -> Edit:
+def _patterns_changed(site: Site, kept: list[str], old: list[KeyRule], new: list[KeyRule]) -> Edit:
     """Which keys fall to the catch-all has changed, so the rules for undeclared keys are compared whole."""
 
-    def refused(rules: list[KeyRule]) -> Node:
-        declared = {"properties": dict.fromkeys(names, TRUE)}
-        nodes = (
-            Node(declared | {"patternProperties": rule.patterns, "additionalProperties": rule.rest or TRUE})
-            for rule in rules
+    def whole(rule: KeyRule) -> Node:
+        patterns = {pattern: TRUE if pattern in kept else node for pattern, node in rule.patterns.items()}
+        declared = dict.fromkeys(site.keys, TRUE)
+        return Node(
+            {"properties": declared, "patternProperties": patterns, "additionalProperties": rule.rest or TRUE}
         )
-        return negation(all_of(*nodes))
+
+    def refused(rules: list[KeyRule]) -> Node:
+        return negation(all_of(*map(whole, rules)))
 
     before, after = site.old.written("patternProperties"), site.new.written("patternProperties")
     facts = {"constraint": "key patterns", "how": "changed"}
-    facts |= {"old": spelling(site.old.written().value), "new": spelling(site.new.written().value)}
+    for side, rules in (("old", old), ("new", new)):
+        facts[side] = plain(all_of(*map(whole, rules)), as_written=True).text
     return Edit(
         site,
         ("constraint-tightened", "constraint-loosened"),

@@ -60,9 +60,9 @@ class Decider:
         whole, depth = self._aim(site, goal)
         return self._witnesses.at_first_sight(whole, depth) or self._witnesses.by_search(whole, depth)
 
-    def lift(self, site: Site, goal: Node) -> Node:
-        """The sender's whole values that meet a goal at a site."""
-        return routes.somewhere(site, goal, in_old=self._narrowing_breaks)[self._walk.root]
+    def lift(self, site: Site, goal: Node, to: Site | None = None) -> Node:
+        """The sender's whole values, or those at an enclosing site, that meet a goal at a site."""
+        return routes.somewhere(site, goal, in_old=self._narrowing_breaks)[to or self._walk.root]
 
     def _aim(self, site: Site, goal: Node) -> tuple[Node, int]:
         whole = all_of(self.lift(site, goal), self._rewrites.get(self._walk.root, TRUE))

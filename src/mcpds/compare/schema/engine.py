@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mcpds.compare.finding import Finding, Refusal
 from mcpds.compare.schema.identity import Identity
@@ -14,11 +14,12 @@ from mcpds.contract import Field, Schema
 from mcpds.report import Side, Subject, Witness
 from mcpds.schemas.graph import read
 from mcpds.schemas.guard import Guard
-from mcpds.schemas.node import FALSE, Node
+from mcpds.schemas.node import FALSE, Node, all_of, any_of, negation
+from mcpds.schemas.plain import plain
 from mcpds.values import Json, same
 
 if TYPE_CHECKING:
-    from mcpds.compare.schema.decide import Decider
+    from mcpds.compare.schema.decide import Decider, Decision
 
 SECONDS_PER_SCHEMA = 4.0
 """In the child process, for all the questions about one pair of schemas."""
@@ -56,70 +57,88 @@ def compare_schemas(
     ]
 
 
+class _Effect(NamedTuple):
+    """A change that was found, as far as a last resort around it needs to know."""
+
+    site: Site
+    broken: Node
+    """The values at the site that it breaks."""
+
+
 class _Reporter:
     def __init__(self, walk: Walk, subject: Subject, examples: Sequence[Json], guard: Guard) -> None:
         self._walk, self._subject, self._examples, self._guard = walk, subject, examples, guard
         self._side = walk.root.side
-        self._effects: list[tuple[str, bool]] = []
-        """The path of each edit that had an effect, and whether it breaks."""
+        self._effects: list[_Effect] = []
 
     def findings(self) -> Iterator[Finding]:
         # An edit to a shared definition, or to what variants have in common, is met once for each use.
-        meetings: dict[object, list[Edit | Ruling]] = {}
+        uses: dict[_Origin, list[Edit | Ruling]] = {}
         for edit in self._walk.edits:
-            meetings.setdefault(_where_made(edit), []).append(edit)
-        for edits in sorted(meetings.values(), key=_order):
-            found = self._worst(edits)
-            if found:
+            uses.setdefault(_origin(edit), []).append(edit)
+        for edits in sorted(uses.values(), key=_order):
+            first = edits[0]
+            if found := self._ruled(first, edits) if isinstance(first, Ruling) else self._decided(edits):
                 yield found
 
-    def _worst(self, edits: list[Edit | Ruling]) -> Finding | None:
-        """The same words can do harm in one use and none in another."""
-        cases = {edit.site.case for edit in edits}
-        harmless = None
-        for edit in edits:
-            place = _place(edit, with_case=len(cases) == 1)
-            finding, is_breaking = (
-                self._ruled(edit, place) if isinstance(edit, Ruling) else self._decided(edit, place)
-            )
-            if is_breaking:
-                return finding
-            harmless = harmless or finding
-        return harmless
-
-    def _ruled(self, ruling: Ruling, place: str) -> tuple[Finding, bool]:
+    def _ruled(self, ruling: Ruling, uses: list[Edit | Ruling]) -> Finding:
         witness = [] if ruling.evidence is FALSE else self._decider.show(ruling.site, ruling.evidence)
-        finding = self._finding(ruling, ruling.rule, place, witness)._replace(
+        if ruling.blamed is not FALSE:
+            self._effects += (_Effect(use.site, _broken(use) if ruling.is_silent else FALSE) for use in uses)
+        return self._finding(ruling, uses, ruling.rule, witness)._replace(
             reworded=ruling.reworded,
             was_deprecated=ruling.was_deprecated,
-            refusal=self._refusal(ruling.site, ruling.blamed, is_silent=ruling.is_silent),
+            refusal=self._refusal(uses, is_silent=ruling.is_silent),
         )
-        return finding, True
 
-    def _decided(self, edit: Edit, place: str) -> tuple[Finding | None, bool]:
-        inside = [
-            breaks
-            for path, breaks in self._effects
-            if edit.is_last_resort and path.startswith(edit.site.path)
-        ]
-        decision = None if any(inside) else self._decider.decide(edit)
-        if decision is None or (inside and not decision.is_breaking):
-            return None, False
-        self._effects.append((edit.site.path, decision.is_breaking))
-        finding = self._finding(edit, f"{self._side}-{decision.name}", place, decision.witness)
-        if decision.is_breaking:
-            refusal = self._refusal(edit.site, edit.lost, is_silent=False)
-            finding = finding._replace(flags=() if decision.is_proven else ("unproven",), refusal=refusal)
-        return finding, decision.is_breaking
+    def _decided(self, uses: list[Edit | Ruling]) -> Finding | None:
+        """The same words can do harm in one use and none in another. The worst use counts."""
+        worst = None
+        for edit in (use for use in uses if isinstance(use, Edit)):
+            decision = self._last_resort(edit) if edit.is_last_resort else self._decider.decide(edit)
+            if decision and (worst is None or decision.is_breaking):
+                worst = edit, decision
+                if decision.is_breaking:
+                    break
+        if worst is None:
+            return None
+        edit, decision = worst
+        self._effects += (_Effect(use.site, _broken(use) if decision.is_breaking else FALSE) for use in uses)
+        finding = self._finding(edit, uses, f"{self._side}-{decision.name}", decision.witness)
+        if not decision.is_breaking:
+            return finding
+        outcome = {"outcome": plain(edit.outcome, as_written=True).text} if edit.outcome else {}
+        return finding._replace(
+            facts={**finding.facts, **outcome},
+            flags=() if decision.is_proven else ("unproven",),
+            refusal=self._refusal(uses, is_silent=False),
+        )
 
-    def _finding(self, edit: Edit | Ruling, rule: str, place: str, witness: Sequence[Json]) -> Finding:
+    def _last_resort(self, edit: Edit) -> "Decision | None":
+        """Named changes inside it speak for it, unless a witness shows a break that they do not explain."""
+        inside = [effect for effect in self._effects if edit.site in effect.site.outward()]
+        breaks = [self._decider.lift(e.site, e.broken, to=edit.site) for e in inside if e.broken is not FALSE]
+        if breaks:
+            rest = all_of(_broken(edit), negation(any_of(*breaks)))
+            edit = edit._replace(lost=rest) if self._side == "input" else edit._replace(gained=rest)
+        decision = self._decider.decide(edit)
+        if decision and inside and (not decision.is_breaking or (breaks and not decision.witness)):
+            return None
+        return decision
+
+    def _finding(
+        self, edit: Edit | Ruling, uses: list[Edit | Ruling], rule: str, witness: Sequence[Json]
+    ) -> Finding:
+        place = _place(edit, with_case=len({use.site.case for use in uses}) == 1)
         shown = Witness(self._side, witness[0]) if witness else None
         return Finding(rule, self._subject, {"place": place, **edit.facts}, edit.old, edit.new, witness=shown)
 
-    def _refusal(self, site: Site, goal: Node, *, is_silent: bool) -> Refusal | None:
-        if goal is FALSE or self._side == "output":
+    def _refusal(self, uses: list[Edit | Ruling], *, is_silent: bool) -> Refusal | None:
+        if self._side == "output" or _broken(uses[0]) is FALSE:
             return None
-        return Refusal(lambda: self._decider.lift(site, goal), is_silent)
+        return Refusal(
+            lambda: any_of(*(self._decider.lift(use.site, _broken(use)) for use in uses)), is_silent
+        )
 
     @cached_property
     def _decider(self) -> "Decider":
@@ -128,13 +147,28 @@ class _Reporter:
         return Decider(self._walk, self._examples, self._guard)
 
 
-def _where_made(edit: Edit | Ruling) -> object:
+def _broken(edit: Edit | Ruling) -> Node:
+    """The sender's values at the site that the edit answers for, if it breaks any."""
     if isinstance(edit, Ruling):
-        kind: object = edit.rule
-    else:
-        kind = edit.names, edit.lost is FALSE, edit.gained is FALSE
+        return edit.blamed if edit.site.side == "input" else edit.evidence
+    return edit.lost if edit.site.side == "input" else edit.gained
+
+
+class _Origin(NamedTuple):
+    """Where in the documents an edit was made, and what it was."""
+
+    kind: object
+    pointers: tuple[str, ...]
+    name: str
+    facts: str
+
+
+def _origin(edit: Edit | Ruling) -> _Origin:
+    kind = edit.rule if isinstance(edit, Ruling) else (edit.names, edit.lost is FALSE, edit.gained is FALSE)
     pointers = tuple(field.pointer for field in (edit.old, edit.new) if field.value is not None)
-    return kind, pointers or edit.site.path, (edit.path or "").rpartition(".")[2], repr(edit.facts)
+    return _Origin(
+        kind, pointers or (edit.site.path,), (edit.path or "").rpartition(".")[2], repr(edit.facts)
+    )
 
 
 def _order(edits: list[Edit | Ruling]) -> tuple[bool, int]:

@@ -1,6 +1,6 @@
 """Decides which variants of a union are the same one, before and after.
 
-A wrong guess cannot hide a break, since what is left unpaired is judged too. It only names it worse.
+What is left unpaired is judged by its values alone, so a wrong guess cannot hide a value that is refused.
 """
 
 from collections.abc import Callable, Hashable
@@ -11,6 +11,7 @@ from mcpds.contract import Field
 from mcpds.values import Json, canonical
 
 _MAX_COMPARISONS = 2500
+_SPELLING = {"$ref", "allOf", "anyOf", "oneOf"}
 
 
 def tags(view: View) -> dict[str, tuple[str, Field[Json]]]:
@@ -39,9 +40,10 @@ def pair_variants(old: list[View], new: list[View]) -> list[tuple[View, View]]:
         for view in old:
             if view not in pairs and (found := waiting.get(likeness(view))):
                 pairs[view] = found.pop()
-    left = [view for view in old if view not in pairs]
-    if len(left) * len(new) <= _MAX_COMPARISONS:
-        _pair_by_overlap(left, new, marks, pairs)
+    taken = set(pairs.values())
+    left, right = [view for view in old if view not in pairs], [view for view in new if view not in taken]
+    if len(left) * len(right) <= _MAX_COMPARISONS:
+        _pair_by_overlap(left, right, pairs)
     return list(pairs.items())
 
 
@@ -54,28 +56,23 @@ def _outline(view: View, marks: dict[View, dict[str, str]]) -> tuple[Hashable, .
     )
 
 
-_SPELLING = {"$ref", "allOf", "anyOf", "oneOf"}
+def admits_tags(one: View, other: View) -> bool:
+    listed = ((key, View(other.at_key(name)).choices) for name, (key, _) in tags(one).items())
+    return all(choices is None or key in choices for key, choices in listed)
 
 
-def _pair_by_overlap(
-    left: list[View], new: list[View], marks: dict[View, dict[str, str]], pairs: dict[View, View]
-) -> None:
+def _pair_by_overlap(old: list[View], new: list[View], pairs: dict[View, View]) -> None:
     def overlap(pair: tuple[View, View]) -> float:
         one, other = (view.declared.keys() for view in pair)
         return len(one & other) / (len(one | other) or 1)
 
-    def admits_tags(one: View, other: View) -> bool:
-        listed = ((key, View(other.at_key(name)).choices) for name, key in marks[one].items())
-        return all(choices is None or key in choices for key, choices in listed)
-
     candidates = [
-        (one, other) for one in left for other in new if overlap((one, other)) and admits_tags(one, other)
+        (one, other) for one in old for other in new if overlap((one, other)) and admits_tags(one, other)
     ]
     for one, other in sorted(candidates, key=overlap, reverse=True):
-        # Tagged variants can also be folded into one object that has the properties of them all.
-        is_folded = marks[one] and not marks[other] and one.declared.keys() <= other.declared.keys()
-        if one not in pairs and (is_folded or other not in pairs.values()):
+        if one not in pairs and other not in pairs.values():
             pairs[one] = other
-    spare = [view for view in left if view not in pairs], [view for view in new if view not in pairs.values()]
-    if all(len(views) == 1 and not views[0].declared for views in spare):
-        pairs[spare[0][0]] = spare[1][0]
+    spare = [view for view in old if view not in pairs] + [view for view in new if view not in pairs.values()]
+    # Two objects with no property in common are two variants, unless one has none at all.
+    if len(spare) == 2 and spare[0] in old and spare[1] in new and not all(view.declared for view in spare):
+        pairs[spare[0]] = spare[1]

@@ -50,8 +50,9 @@ def matching(pattern: str, wanted_length: int) -> list[str]:
     readable = re.sub(r"\(\?<(?=\w)", "(?P<", re.sub(r"\\p\{(\w+)\}", _class_member, pattern))
     draws, found = _Draws(wanted_length), []
     with suppress(re.error, OverflowError, LookupError, ValueError), warnings.catch_warnings(action="ignore"):
-        for draws.round in range(_ROUNDS):
+        while draws.round < _ROUNDS:
             found.append(Xeger(draws, star_plus_limit=_MAX_DRAWS).xeger(readable))
+            draws.round += 1
     return list(dict.fromkeys(found[:3] + sorted(found[3:], key=len)))
 
 

@@ -9,16 +9,16 @@ from mcpds.compare.schema.site import Descent, Edit, Outcome, Ruling, Site, to_k
 from mcpds.compare.schema.view import View
 from mcpds.contract import Field
 from mcpds.schemas.node import FALSE, Node, all_of, any_of, having, lacking, negation
-from mcpds.values import Json
+from mcpds.values import Json, same
 
 
 def outcomes(site: Site) -> Iterator[Outcome]:
     old, new = site.old, site.new
-    removed = sorted(old.declared.keys() - new.mentioned.keys() - site.declared_elsewhere)
-    added = sorted(new.declared.keys() - old.mentioned.keys())
+    removed = sorted(old.declared.keys() - new.in_any_case.declared.keys() - site.declared_elsewhere)
+    added = sorted(new.declared.keys() - old.in_any_case.declared.keys())
     renames = _renames(site, removed, added) if removed and added else {}
     if not _is_shaped(site, new):
-        removed = [name for name in removed if _is_free(new, name)]
+        removed = [name for name in removed if View(new.at_key(name)).is_free]
         if removed:
             yield _shape_dropped(site, removed)
     else:
@@ -30,16 +30,13 @@ def outcomes(site: Site) -> Iterator[Outcome]:
     for name in sorted(old.required.keys() ^ new.required.keys()):
         if name not in explained or not _explains_requirement(site, name):
             yield _requirement(site, name, name)
-    for name in sorted((old.names | new.names).keys() - explained):
-        yield Descent(old.at_key(name), new.at_key(name), site.below(name), partial(to_key, name))
+    for name in site.keys:
+        if name not in explained:
+            yield Descent(old.at_key(name), new.at_key(name), site.below(name), partial(to_key, name))
 
 
 def _is_shaped(site: Site, view: View) -> bool:
-    return not site.path or "properties" in view.holders or bool(view.mentioned)
-
-
-def _is_free(view: View, name: str) -> bool:
-    return all(node.is_true for node in view.at_key(name))
+    return not site.path or "properties" in view.in_any_case.holders
 
 
 def _explains_requirement(site: Site, name: str) -> bool:
@@ -97,7 +94,16 @@ def _renames(site: Site, removed: list[str], added: list[str]) -> dict[str, str]
     def traits(view: View, names: list[str]) -> dict[str, Traits]:
         return {name: _traits(View((view.declared[name],))) for name in names}
 
+    if len(removed) == len(added) == 1 and _took_its_place(site, removed[0], added[0]):
+        return {removed[0]: added[0]}
     return match_renames(traits(site.old, removed), traits(site.new, added))
+
+
+def _took_its_place(site: Site, name: str, new_name: str) -> bool:
+    """The one property that came is written just like the one that left, and is as needed or as named."""
+    is_as_needed = name in site.old.required and new_name in site.new.required
+    is_alike = same(site.old.declared[name].raw, site.new.declared[new_name].raw)
+    return is_alike and (is_as_needed or name.startswith(new_name) or new_name.startswith(name))
 
 
 def _traits(view: View) -> Traits:
@@ -117,26 +123,36 @@ def _added(site: Site, name: str) -> Edit | Ruling:
         return Ruling(site, "input-argument-added", *fields, path=path, blamed=_refused(old, new, name))
     else:
         names = "required-argument-added" if is_demanded else "argument-declared", "argument-added"
-    return Edit(site, names, _refused(old, new, name), _refused(new, old, name), *fields, path=path)
+    return Edit(
+        site,
+        names,
+        _refused(old, new, name),
+        _refused(new, old, name),
+        *fields,
+        path=path,
+        outcome=all_of(*new.at_key(name)),
+    )
 
 
 def _is_unsent(site: Site, name: str) -> bool:
     """Whether no old caller is taken to send a new argument: the old schema gave them no reason to."""
-    old = site.old
-    schemas = (*old.at_key(name), *old.values("unevaluatedProperties"))
-    had_no_schema = all(node.is_true for node in schemas) or any(node.is_false for node in schemas)
-    return (
-        had_no_schema and _is_shaped(site, old) and name not in old.required and name not in site.new.required
+    old, anywhere = site.old, site.old.in_any_case
+    schemas = anywhere.at_key(name) + tuple(
+        anywhere.values("unevaluatedProperties") if old.has_hidden_rules else ()
     )
+    views = [View((schema,)) for schema in schemas]
+    had_no_schema = all(view.is_free or not view.types for view in views) or not View(old.at_key(name)).types
+    needed = (needs for held in anywhere.values("dependentRequired") for needs in held.values())
+    was_demanded = name in anywhere.required or any(name in needs for needs in needed)
+    return had_no_schema and _is_shaped(site, old) and not was_demanded and name not in site.new.required
 
 
 def _requirement(site: Site, name: str, new_name: str) -> Edit:
     def field(view: View, name: str) -> Field[Json]:
         if name not in view.required:
-            return view.written("required")
+            return Field(None, view.written("required").pointer)
         holder = view.required[name]
-        listed = holder.keywords["required"]
-        return Field(listed, f"{holder.pointer}/required/{listed.index(name)}")
+        return Field(name, f"{holder.pointer}/required/{holder.keywords['required'].index(name)}")
 
     is_required = new_name in site.new.required
     left_out = all_of(lacking(name), lacking(new_name)) if name != new_name else lacking(name)

@@ -1,6 +1,7 @@
 """Containment proofs. Only this module touches the library's prover."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
@@ -37,10 +38,10 @@ class Prover:
     def covers(self, receiver: Node, sender: Node, *, only_if_small: bool = False) -> bool | None:
         """Whether the receiver accepts all that the sender does. None if there is no proof either way."""
         question = self._question(receiver, sender)
+        if question and question[0].text == question[1].text:
+            return True
         if question is None or not all(schema.is_whole for schema in question):
             return None
-        if question[0].text == question[1].text:
-            return True
         return _ask(_covers, question, _NO_TIME if only_if_small else self._guard)
 
     def difference(self, receiver: Node, sender: Node) -> Json:
@@ -73,6 +74,10 @@ def _ask(function: Callable[[str, str], T], question: tuple[Plain, Plain], guard
 
 
 def _is_small(schema: Plain) -> bool:
+    # The prover tries strings as long as the bounds that it sees.
+    lengths = re.findall(r'Length":(\d+)', schema.text)
+    if max(map(int, lengths), default=1) > schema.longest_safe_text:
+        return False
     if len(schema.text) <= _SURELY_SMALL:
         return True
     weight = schema.weigh()

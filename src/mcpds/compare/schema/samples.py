@@ -30,8 +30,9 @@ class ExhaustedError(Exception):
 
 
 class Sampler:
-    def __init__(self, guard: Guard, steps: int, depth: int) -> None:
-        self.steps = steps
+    def __init__(self, guard: Guard, steps: int, depth: int, simplest: dict[tuple[Node, ...], Json]) -> None:
+        """`simplest` keeps the first small value of each schema, for all the searches in one pair."""
+        self.steps, self._simplest = steps, simplest
         self._guard, self._max_depth = guard, min(depth, MAX_DEPTH // 2)
 
     def values(self, *nodes: Node, within: tuple[object, ...] = ()) -> Iterator[Json]:
@@ -44,7 +45,7 @@ class Sampler:
         built = ((value, needs_judging) for value in self._built(view, (*within, view.key)))
         judge, seen = None, set()
         for value, is_doubtful in chain(((value, True) for value in _documented(view)), built):
-            self._spend(1)
+            self._spend(1 + (len(value) // _CHARACTERS_PER_STEP if isinstance(value, str) else 0))
             if is_doubtful:
                 text = canonical(value)
                 if text in seen:
@@ -57,7 +58,7 @@ class Sampler:
 
     def _spend(self, steps: int) -> None:
         self.steps -= steps
-        if self.steps < 0:
+        if self.steps < 0 or self._guard.is_overdue:
             raise ExhaustedError
 
     def _built(self, view: View, within: tuple[object, ...]) -> Iterator[Json]:
@@ -70,7 +71,22 @@ class Sampler:
                 yield from self._of_type(kind, view, within) if kind in view.types else ()
             return
         # What the search is after stands first among the nodes, and narrows the most.
-        applicator = min(pending, key=lambda entry: (bool(entry[0].pointer), view.nodes.index(entry[0])))
+        applicator = min(
+            pending,
+            key=lambda entry: (bool(entry[0].pointer), entry[1] not in HOLD_LIST, view.nodes.index(entry[0])),
+        )
+        if applicator[0].pointer and applicator[1] not in HOLD_LIST:
+            # Only conditions are left. Most do not apply, so just one that a first try fails is gone into.
+            tries = list(islice(self._built(view.ignoring(pending), within), _VARIATIONS))
+            yield from tries
+            if not tries:
+                return
+            failed = (
+                a
+                for a in pending
+                if not Judge(a[0].only(a[1], "then", "else"), self._guard).accepts(tries[0])
+            )
+            applicator = next(failed, applicator)
         for case in self._cases(view, applicator, within):
             narrowed = view.choosing([applicator], case)
             self._spend(_STEPS_PER_CASE + len(narrowed.nodes))
@@ -100,12 +116,14 @@ class Sampler:
             return self._objects(view, within)
         if kind == "array":
             return self._arrays(view, within)
-        if kind == "string":
-            return literals.strings(view)
-        if kind in ("integer", "number"):
+        if kind in ("string", "integer", "number"):
+            around = joined(view.nodes, ("$ref", "not", *HOLD_LIST))
+            if kind == "string":
+                return literals.strings(
+                    view, [node.keywords["pattern"] for node in around if "pattern" in node.keywords]
+                )
             found = literals.numbers(view, fractional=kind == "number")
-            everything = joined(view.nodes, ("$ref", "not", *HOLD_LIST))
-            divisors = [node.keywords["multipleOf"] for node in everything if "multipleOf" in node.keywords]
+            divisors = [node.keywords["multipleOf"] for node in around if "multipleOf" in node.keywords]
             return (
                 iter(sorted(found, key=lambda n: not literals.is_judged_alike(n, divisors)))
                 if divisors
@@ -125,7 +143,17 @@ class Sampler:
 
     def _objects(self, view: View, within: tuple[object, ...]) -> Iterator[Json]:
         def first(name: str) -> dict[str, Json]:
-            return dict(zip([name], self.values(*view.at_key(name), within=within), strict=False))
+            nodes = view.at_key(name)
+            if nodes not in self._simplest:
+                entry = dict(zip([name], self.values(*nodes, within=within), strict=False))
+                if (
+                    not entry
+                    or isinstance(entry[name], dict | list)
+                    or len(str(entry[name])) > _CHARACTERS_PER_STEP
+                ):
+                    return entry
+                self._simplest[nodes] = entry[name]
+            return {name: self._simplest[nodes]}
 
         smallest: dict[str, Json] = {}
         lists = sorted(view.holders.get("required", ()), key=lambda node: not node.pointer)
@@ -133,9 +161,13 @@ class Sampler:
             if not (entry := first(name)):
                 return
             smallest |= entry
-        optional = chain(view.names, self._keys(view, TRUE, within))
-        numbered = (f"key{number}" for number in range(int(max(view.values("minProperties"), default=0))))
-        spare = filter(None, (first(name) for name in chain(optional, numbered) if name not in smallest))
+        unnamed = (
+            self._many((_STRING, *view.values("propertyNames")), within)
+            if view.values("minProperties")
+            else ()
+        )
+        optional = chain(view.names, self._keys(view, TRUE, within), unnamed)
+        spare = filter(None, (first(name) for name in optional if name not in smallest))
         while len(smallest) < max(view.values("minProperties"), default=0):
             if not (entry := next(spare, {})):
                 return
@@ -188,14 +220,19 @@ class Sampler:
 
     def _many(self, nodes: tuple[Node, ...], within: tuple[object, ...]) -> Iterator[Json]:
         """The usual values, and then numbered ones, for long lists without repeats."""
-        yield from self.values(*nodes, within=within)
+        usual = []
+        for value in self.values(*nodes, within=within):
+            usual.append(value)
+            yield value
         judge = Judge(all_of(*nodes), self._guard)
-        for make in (int, "a{}".format):
-            for value in map(make, count(100)):
-                self._spend(1)
-                if not judge.accepts(value):
-                    break
-                yield value
+        for number in count(100):
+            self._spend(1 + len(canonical(usual[:1])) // _CHARACTERS_PER_STEP)
+            variants = (
+                variant for value in usual[:_VARIATIONS] for variant in literals.numbered(value, number)
+            )
+            if not (found := list(islice(filter(judge.accepts, variants), 1))):
+                return
+            yield found[0]
 
 
 def _documented(view: View) -> list[Json]:

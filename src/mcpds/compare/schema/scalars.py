@@ -22,18 +22,23 @@ _BOUNDS = {
 }
 _EXCLUSIVE = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
 _BOUND_KEYWORDS = frozenset({*_BOUNDS, *_EXCLUSIVE.values()})
+_NUMBERS = frozenset({"integer", "number"})
 _TYPE_ORDER = ("string", "number", "integer", "boolean", "array", "object", "null")
 
 
 def edits(site: Site, shared: frozenset[str]) -> Iterator[Edit]:
     """`shared` has the types that both revisions allow. The others are the type edit's business alone."""
     old, new = site.old, site.new
+    before, after = old.types & site.types, new.types & site.types
     if old.choices is not None and new.choices is not None:
-        yield from _choice_edits(site, old.choices, new.choices)
-    else:
-        yield from type_edits(site, old.types & site.types, new.types & site.types)
-        if old.choices is not None or new.choices is not None:
-            yield _list_edit(site, shared)
+        # Among listed values, a fraction that joins the integers is just one more value.
+        before, after = (
+            types | _NUMBERS & (before | after) if types & _NUMBERS else types for types in (before, after)
+        )
+        yield from _choice_edits(site, old.choices, new.choices, before & after)
+    elif old.choices is not None or new.choices is not None:
+        yield _list_edit(site, shared)
+    yield from type_edits(site, before, after)
     if not (_BOUND_KEYWORDS.isdisjoint(old.holders) and _BOUND_KEYWORDS.isdisjoint(new.holders)):
         yield from _bound_edits(site, shared)
 
@@ -51,7 +56,16 @@ def type_edits(site: Site, old: frozenset[str], new: frozenset[str]) -> Iterator
         names = "type-narrowed", "type-widened"
     facts = {"old": type_names(old), "new": type_names(new)}
     fields = _type_field(site.old), _type_field(site.new)
-    yield Edit(site, names, of_type(old - new), of_type(new - old), *fields, facts, both="type-changed")
+    yield Edit(
+        site,
+        names,
+        of_type(old - new),
+        of_type(new - old),
+        *fields,
+        facts,
+        both="type-changed",
+        outcome=site.new.node,
+    )
 
 
 def _type_field(view: View) -> Field[Json]:
@@ -64,10 +78,12 @@ def type_names(types: frozenset[str]) -> str:
     return " or ".join(name for name in _TYPE_ORDER if name in shown)
 
 
-def _choice_edits(site: Site, old: dict[str, Field[Json]], new: dict[str, Field[Json]]) -> Iterator[Edit]:
+def _choice_edits(
+    site: Site, old: dict[str, Field[Json]], new: dict[str, Field[Json]], types: frozenset[str]
+) -> Iterator[Edit]:
     def only(one: dict[str, Field[Json]], other: dict[str, Field[Json]]) -> dict[str, Field[Json]]:
         keys = sorted(one.keys() - other.keys())
-        return {key: one[key] for key in keys if type_of(one[key].value) in site.types}
+        return {key: one[key] for key in keys if type_of(one[key].value) in types}
 
     def place(view: View, changed: dict[str, Field[Json]]) -> Field[Json]:
         listed = [choice.value for choice in (view.choices or {}).values()]
@@ -109,7 +125,7 @@ class _Bound(NamedTuple):
     holder: Node
 
     def __str__(self) -> str:
-        limit = int(self.limit) if self.limit == int(self.limit) else self.limit
+        limit = int(self.limit) if self.limit % 1 == 0 and abs(self.limit) < 2**63 else self.limit
         return brief(limit) + (" (exclusive)" if self.keyword.startswith("exclusive") else "")
 
 
@@ -128,7 +144,7 @@ def _bound_edits(site: Site, shared: frozenset[str]) -> Iterator[Edit]:
             verb = "raised" if new.limit > old.limit else "lowered" if new.limit < old.limit else "changed"
             how = f"{verb} from {old} to {new}"
         else:
-            how = f"of {old} removed" if old else f"of {new} added"
+            how = f"removed (was {old})" if old else f"set to {new}"
         names = "bound-tightened", "bound-loosened"
         facts = {"bound": label, "how": how}
         yield Edit(site, names, refused(new), refused(old), field(old, site.old), field(new, site.new), facts)

@@ -86,7 +86,7 @@ class Site:
         self.branches: list[Node] = []
         """The old revision's, if it is a union."""
         self.declared_elsewhere: frozenset[str] = frozenset()
-        """Properties of new variants that have no old counterpart."""
+        """Properties that a call to this variant may have moved with, into a new variant."""
         self.unsent: list[str] = []
         """New optional arguments, which by convention no old caller sends."""
 
@@ -102,6 +102,12 @@ class Site:
         while not site.is_root:
             site = site.routes[0].parent
             yield site
+
+    @property
+    def keys(self) -> list[str]:
+        """The keys that either revision knows by name."""
+        views = self.old.in_any_case, self.new.in_any_case
+        return sorted({name for view in views for name in (*view.names, *view.required)})
 
     def below(self, name: str) -> str:
         return f"{self.path}.{name}" if self.path else name
@@ -128,7 +134,9 @@ class Edit(NamedTuple):
     both: str | None = None
     """The rule for when both effects are real."""
     is_last_resort: bool = False
-    """It counts only if no named edit explains the same effect."""
+    """It counts only for the values that no named edit accounts for."""
+    outcome: Node | None = None
+    """What stands there now, where the facts alone would not tell this edit from another."""
 
 
 class Ruling(NamedTuple):

@@ -68,7 +68,7 @@ def _of_objects(target: View, context: View, keys: Keys) -> Iterator[Node]:
     for names in (target.names, undeclared):
         yield from (having(name, negation(all_of(*target.at_key(name)))) for name in names)
     for rest in target.values("unevaluatedProperties"):
-        yield from (having(name, negation(rest)) for name in (*keys(TRUE), *target.mentioned))
+        yield from (having(name, negation(rest)) for name in (*keys(TRUE), *target.in_any_case.declared))
 
 
 def _of_arrays(target: View, context: View) -> Iterator[Node]:

@@ -1,19 +1,20 @@
 """Splits unions into their variants, and pairs each old variant with the new one that it became."""
 
 from collections import deque
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from mcpds.compare.schema import annotations, scalars
 from mcpds.compare.schema.identity import Identity
-from mcpds.compare.schema.pairing import pair_variants, tags
+from mcpds.compare.schema.pairing import admits_tags, pair_variants, tags
 from mcpds.compare.schema.site import Branching, Edit, Outcome, Route, Site, brief, to_case
-from mcpds.compare.schema.spelling import spelling
 from mcpds.compare.schema.view import Applicator, View, joined
 from mcpds.contract import Field
 from mcpds.schemas.keywords import ALL_TYPES, UNIONS
 from mcpds.schemas.node import FALSE, Node, all_of, of_type
 from mcpds.values import Json
+
+K = TypeVar("K")
 
 _FAMILIES = [
     frozenset({"integer", "number"}),
@@ -37,19 +38,55 @@ def split(site: Site, identity: Identity) -> tuple[Variants, Variants] | None:
     old, new = _typed_unions(site.old), _typed_unions(site.new)
     if not old and not new:
         return None
-    stands_alone = all(
-        len(unions) <= 1 and "properties" not in view.holders
-        for view, unions in ((site.old, old), (site.new, new))
-    )
-    for one, other in () if stands_alone else ((one, other) for one in old[:] for other in new[:]):
-        if one in old and other in new and _is_untouched(one, other, identity):
-            site.old, site.new = site.old.ignoring([one]), site.new.ignoring([other])
-            old.remove(one)
-            new.remove(other)
-    if not old and not new:
-        return None
+    if not _must_split_all(site, old, new):
+        _ignore_untouched(site, old, new, identity)
+        if not _typed_unions(site.old) and not _typed_unions(site.new):
+            return None
     before, after = _expand(site.old), _expand(site.new)
-    return (before, after) if before and after else None
+    if not before or not after:
+        return None
+    return _split_by_tag(before, after), _split_by_tag(after, before)
+
+
+def _must_split_all(site: Site, old: list[Applicator], new: list[Applicator]) -> bool:
+    """Whether even an untouched union is needed to make sense of an edit beside it."""
+    if len(old) > 1 or len(new) > 1:
+        return False
+    moved = site.old.declared.keys() ^ site.new.declared.keys()
+    is_in_a_branch = any(
+        name in view.in_any_case.declared
+        for name in moved
+        for view in (site.old, site.new)
+        if name not in view.declared
+    )
+    return is_in_a_branch or not (site.old.names or site.new.names)
+
+
+def _ignore_untouched(site: Site, old: list[Applicator], new: list[Applicator], identity: Identity) -> None:
+    """Set aside the unions that both revisions have, which would only multiply the variants."""
+    for one in old:
+        if other := next((other for other in new if _is_untouched(one, other, identity)), None):
+            site.old, site.new = site.old.ignoring([one]), site.new.ignoring([other])
+            new = [union for union in new if union is not other]
+
+
+def _split_by_tag(these: Variants, others: Variants) -> Variants:
+    """An object whose tag has several values is a variant for each, if the other revision has them apart."""
+    tagged = [(name, key) for view in others.views for name, (key, _) in tags(view).items()]
+    views = []
+    for view in these.views:
+        parts = [view]
+        for name in sorted({name for name, _ in tagged} & view.names.keys()):
+            choices = View(view.at_key(name)).choices or {}
+            if (
+                len(choices) <= _MAX_VARIANTS_WITH_SEVERAL_UNIONS
+                and len({(name, key) for key in choices} & {*tagged}) > 1
+            ):
+                values = (Node({"enum": {key: choices[key]}}) for key in sorted(choices))
+                parts = [view.choosing([], Node({"properties": {name: value}})) for value in values]
+                break
+        views += parts
+    return these._replace(views=views)
 
 
 def _typed_unions(view: View) -> list[Applicator]:
@@ -114,17 +151,7 @@ def _merge_lists(base: View, views: list[View]) -> list[View]:
             others.append(view)
     if len(lists) < 2:
         return views
-    merged = Node({"enum": {key: choice for own in lists for key, choice in (own.choices or {}).items()}})
-    notes = {keyword: fields[0] for own in reversed(lists) for keyword, fields in own.notes.items()}
-    wording = {keyword: notes.pop(keyword) for keyword in ("title", "description") if keyword in notes}
-    if wording:
-        titles = {
-            min(own.choices or ()): [note.value for k in wording for note in own.notes.get(k, ())]
-            for own in lists
-        }
-        notes[annotations.CHOICE_TITLES] = Field(titles, base.pointer)
-    merged.notes, merged.pointer = notes, base.pointer
-    return [base.choosing(_typed_unions(base), merged), *others]
+    return [base.choosing(_typed_unions(base), annotations.Constants(lists, base.pointer)), *others]
 
 
 def outcomes(site: Site, old: Variants, new: Variants) -> Iterator[Outcome]:
@@ -137,32 +164,50 @@ def outcomes(site: Site, old: Variants, new: Variants) -> Iterator[Outcome]:
     site.is_entangled |= bool(site.old.ignored)
 
     paired: dict[tuple[View, View], frozenset[str]] = {}
-    unpaired: dict[tuple[View, bool], frozenset[str]] = {}
+    gone: dict[View, frozenset[str]] = {}
+    come: dict[View, frozenset[str]] = {}
     crowded: set[View] = set()
-    for family in _FAMILIES:
-        if types := family & old_types & new_types:
-            before, after = ([view for view in side.views if view.types & types] for side in (old, new))
-            if len(before) > 1 or len(after) > 1:
-                site.is_entangled = True
-                crowded.update(before)
-            pairs = pair_variants(before, after)
-            for pair in pairs:
-                paired[pair] = paired.get(pair, frozenset()) | types
-            taken = {view for pair in pairs for view in pair}
-            for key in ((view, views is before) for views in (before, after) for view in views):
-                if key[0] not in taken:
-                    unpaired[key] = unpaired.get(key, frozenset()) | types
+    for types in filter(None, (family & old_types & new_types for family in _FAMILIES)):
+        before, after = ([view for view in side.views if view.types & types] for side in (old, new))
+        if len(before) > 1 or len(after) > 1:
+            site.is_entangled = True
+            crowded.update(before)
+        pairs = pair_variants(before, after)
+        _extend(paired, pairs, types)
+        taken = {view for pair in pairs for view in pair}
+        _extend(gone, (view for view in before if view not in taken), types)
+        _extend(come, (view for view in after if view not in taken), types)
 
     if all(types == {"null"} for types in paired.values()):
         yield from annotations.rulings(site)
-    elsewhere = site.declared_elsewhere.union(*(view.declared for view, is_old in unpaired if not is_old))
     for (one, other), types in paired.items():
         wording = describe(one) if one in crowded else ""
         case = Site(one, other, site.side, site.path, f"when {wording}" if wording else site.case)
-        case.types, case.declared_elsewhere = types, elsewhere
-        steps = to_case(branch_of[one]), to_case(_branch(site.new, other))
-        yield Branching(case, Route(site, *steps, branch_of[one]))
-    yield from (_lone_variant(site, view, types, is_old) for (view, is_old), types in unpaired.items())
+        case.types = types
+        case.declared_elsewhere = site.declared_elsewhere.union(
+            *(v.declared for v in come if _may_take_over(v, one))
+        )
+        branches = branch_of[one], _branch(site.new, other)
+        yield Branching(case, Route(site, to_case(branches[0]), to_case(branches[1]), branches[0]))
+        if types == {"null"} and one.types == other.types:
+            own = (
+                View(view.roots[len(base.roots) :], base.pointer)
+                for view, base in ((one, site.old), (other, site.new))
+            )
+            case = Site(next(own), next(own), site.side, site.path)
+            yield from (ruling._replace(site=site) for ruling in annotations.rulings(case))
+    yield from (_lone_variant(site, view, types, is_old=True) for view, types in gone.items())
+    yield from (_lone_variant(site, view, types, is_old=False) for view, types in come.items())
+
+
+def _extend(types_by_key: dict[K, frozenset[str]], keys: Iterable[K], types: frozenset[str]) -> None:
+    for key in keys:
+        types_by_key[key] = types_by_key.get(key, frozenset()) | types
+
+
+def _may_take_over(new: View, old: View) -> bool:
+    """Whether calls written for an old variant can fit a new one that it was not paired with."""
+    return new.required.keys() <= old.declared.keys() and admits_tags(old, new)
 
 
 def _branch(base: View, variant: View) -> Node:
@@ -170,19 +215,28 @@ def _branch(base: View, variant: View) -> Node:
     return all_of(*variant.roots[len(base.roots) :])
 
 
-def _lone_variant(site: Site, view: View, types: frozenset[str], is_old: bool) -> Edit:
+def _lone_variant(site: Site, view: View, types: frozenset[str], *, is_old: bool) -> Edit:
     values = all_of(of_type(types), _branch(site.old if is_old else site.new, view))
-    field = Field(view.roots[-1].raw, view.roots[-1].pointer) if view.roots else view.written()
+    branch = next((root for root in reversed(view.roots) if root.pointer), None)
+    field = Field(branch.raw, branch.pointer) if branch else view.written()
     wording = describe(view)
     keys = f" with {', '.join(sorted(view.declared))}" if view.declared else ""
     facts = {
         "variant": f"variant where {wording}" if wording else f"{scalars.type_names(types)} variant{keys}"
     }
-    facts["schema"] = spelling(field.value)
     names = "variant-removed", "variant-added"
     if is_old:
-        return Edit(site, names, values, FALSE, field, Field(None, site.new.pointer), facts)
-    return Edit(site, names, FALSE, values, Field(None, site.old.pointer), field, facts)
+        return Edit(
+            site,
+            names,
+            values,
+            FALSE,
+            field,
+            Field(None, site.new.pointer),
+            facts,
+            outcome=all_of(values, site.new.node),
+        )
+    return Edit(site, names, FALSE, values, Field(None, site.old.pointer), field, facts, outcome=values)
 
 
 def describe(view: View) -> str:

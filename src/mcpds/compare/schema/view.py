@@ -15,6 +15,8 @@ Applicator = tuple[Node, str]
 
 _JOINS = ("$ref", "$dynamicRef", "allOf")
 _CONDITIONS = ("then", "else", "dependentSchemas")
+_ALSO_WRITTEN = {"enum": "const", "dependentRequired": "dependencies", "dependentSchemas": "dependencies"}
+_SWITCHES = {"then": "if", "else": "if"}
 _BY_CASE = (*UNIONS, "if", *_CONDITIONS)
 _EVALUATORS = {
     "unevaluatedProperties": {"properties", "patternProperties", "additionalProperties"},
@@ -102,6 +104,10 @@ class View:
         return written(self.holders.get(keyword, ()), keyword, self.pointer)
 
     @property
+    def is_free(self) -> bool:
+        return self.holders.keys() <= {*_JOINS}
+
+    @property
     def node(self) -> Node:
         return all_of(*self.roots)
 
@@ -130,21 +136,24 @@ class View:
     @cached_property
     def declared(self) -> dict[str, Node]:
         """The properties declared here, always or under a condition."""
-        return _declarations(self._conditional_too)
-
-    @property
-    def _conditional_too(self) -> list[Node]:
-        is_plain = self.holders.keys().isdisjoint(_CONDITIONS)
-        return self.nodes if is_plain else joined(self.nodes, _JOINS + _CONDITIONS)
+        return _declarations(self._with_cases(_CONDITIONS, self.ignored))
 
     @cached_property
-    def mentioned(self) -> dict[str, Node]:
-        """Those, and the ones in the branches of unions that have not been chosen from."""
-        unions = ((node, k) for node in self._conditional_too for k in UNIONS if k in node.keywords)
-        branches = [b for node, k in unions if (node, k) not in self.chosen for b in node.children(k)]
-        if not branches:
-            return self.declared
-        return _declarations(joined(branches, _JOINS + _CONDITIONS + UNIONS)) | self.declared
+    def in_any_case(self) -> "View":
+        """All that may apply to a value here, in one case or another. It is no schema to judge values by."""
+        nodes = self._with_cases(
+            _CONDITIONS + UNIONS, self.chosen | {a for a in self.ignored if a[1] not in UNIONS}
+        )
+        return (
+            self if len(nodes) == len(self.nodes) else View(tuple(node.without(_BY_CASE) for node in nodes))
+        )
+
+    def _with_cases(self, keywords: tuple[str, ...], but: frozenset[Applicator]) -> list[Node]:
+        if self.holders.keys().isdisjoint(keywords):
+            return self.nodes
+        held = ((node, keyword) for keyword in keywords for node in self.holders.get(keyword, ()))
+        cases = (case for n, k in held if (n, _SWITCHES.get(k, k)) not in but for case in n.children(k))
+        return self.nodes + joined(cases, _JOINS + keywords)
 
     @cached_property
     def names(self) -> dict[str, None]:
@@ -208,8 +217,9 @@ class View:
 def written(holders: Iterable[Node], keyword: str, parent: str) -> Field[Json]:
     """A keyword as it stands in the first of the nodes, or its absence from the parent."""
     for node in holders:
-        if isinstance(node.raw, dict) and keyword in node.raw:
-            return Field(node.raw[keyword], f"{node.pointer}/{keyword}")
+        for spelled in (keyword, _ALSO_WRITTEN.get(keyword, "")) if isinstance(node.raw, dict) else ():
+            if spelled in node.raw:
+                return Field(node.raw[spelled], f"{node.pointer}/{spelled}")
         return Field(node.raw, node.pointer or parent)
     return Field(None, parent)
 
@@ -229,6 +239,6 @@ def _declarations(nodes: list[Node]) -> dict[str, Node]:
     declared: dict[str, Node] = {}
     for node in nodes:
         for name, schema in node.keywords.get("properties", {}).items():
-            if schema.raw is not False:
+            if schema.raw not in (False, {"not": {}}):
                 declared.setdefault(name, schema)
     return declared

@@ -29,6 +29,7 @@ class Witnesses:
     ) -> None:
         self._sender, self._receiver, self._examples, self._guard = sender, receiver, examples, guard
         self._prover, self._steps = prover, _STEPS_PER_SCHEMA
+        self._simplest: dict[tuple[Node, ...], Json] = {}
 
     def at_first_sight(self, goal: Node, depth: int) -> list[Json]:
         """One of the spec's own examples that meets the goal, or else one of the plainest values that do."""
@@ -55,7 +56,7 @@ class Witnesses:
 
     def _search(self, depth: int, *nodes: Node) -> list[Json]:
         allowance = min(_STEPS_PER_SEARCH, self._steps)
-        sampler = Sampler(self._guard, allowance, depth + _DEPTH_BEYOND_THE_EDIT)
+        sampler = Sampler(self._guard, allowance, depth + _DEPTH_BEYOND_THE_EDIT, self._simplest)
         found: list[Json] = []
         with suppress(ExhaustedError):
             tries: Iterator[Json] = islice(sampler.values(*nodes), _TRIES)
