@@ -9,6 +9,7 @@ import pytest
 
 import mcpds
 from mcpds.compare.schema import engine
+from mcpds.compare.schema.patterns import matching
 from mcpds.compare.schema.prove import Prover
 from mcpds.contract import Schema
 from mcpds.schemas import guard
@@ -58,6 +59,10 @@ def test_a_safe_edit_behind_a_hazard_is_proved_safe_or_said_to_be_unproven(folde
 def test_an_unchanged_hazard_asks_no_question(folder, hazard, monkeypatch):
     monkeypatch.setattr(Guard, "call", pytest.fail)
     assert changes(folder, hazard, 50, 50) == {}
+
+
+def test_nested_repeats_do_not_multiply_in_the_search_for_a_long_string():
+    assert max(map(len, matching("^(?:(?=a*$)a)*$", 40_000))) < 100
 
 
 @pytest.mark.parametrize(

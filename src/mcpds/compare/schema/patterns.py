@@ -11,7 +11,7 @@ from typing import Any
 from rstr.xeger import Xeger
 
 _ROUNDS = 60
-_MAX_DRAWS = 20_000
+_MAX_DRAWS = 50_000
 _LONG_RUN = 300
 
 
@@ -24,24 +24,26 @@ class _Draws(Random):
         self._wanted_length, self._drawn = wanted_length, 0
 
     def choice(self, options: Sequence[Any]) -> Any:  # type: ignore[override]
-        self._drawn += 1
-        if self._drawn > _MAX_DRAWS:
-            raise OverflowError
+        self._spend(1)
         if isinstance(options[0], str):  # They may come in the order of a set, which differs between runs.
             options = sorted(options[:200], key=lambda c: (not c.islower(), not c.isalnum(), c <= " ", c))
         return options[0] if self.round < 3 else super().choice(options)
 
     def randint(self, low: int, high: int) -> int:
-        self._drawn += low // 2
-        if self._drawn > _MAX_DRAWS:
-            raise OverflowError
         if self.round < 3:
             wanted = (1, 0, self._wanted_length)[self.round]
         elif self.round % 10 == 9:
             wanted = low + _LONG_RUN
         else:
             wanted = super().randint(low, low + self.round // 6 + 1)
-        return min(max(low, min(wanted, _MAX_DRAWS)), high)
+        repeats = min(max(low, wanted), high)
+        self._spend(repeats)
+        return repeats
+
+    def _spend(self, draws: int) -> None:
+        self._drawn += draws
+        if self._drawn > _MAX_DRAWS:
+            raise OverflowError
 
 
 @lru_cache(maxsize=256)
