@@ -98,3 +98,13 @@
   expect: harmless
   old: {$schema: "http://json-schema.org/draft-04/schema#", type: object, properties: {n: {minimum: 0, exclusiveMinimum: true}}}
   new: {type: object, properties: {n: {exclusiveMinimum: 0}}}
+- name: nominal-bound-apart-from-its-type
+  side: input
+  expect: harmless
+  old: {type: object, properties: {n: {type: integer}}}
+  new: {type: object, properties: {n: {allOf: [{type: integer}, {maximum: 9007199254740991}]}}}
+- name: default-moved-to-another-constant
+  side: input
+  expect: breaking
+  old: {type: object, properties: {n: {oneOf: [{const: a, default: a}, {const: b}]}}}
+  new: {type: object, properties: {n: {oneOf: [{const: a}, {const: b, default: b}]}}}

@@ -16,7 +16,9 @@ from mcpds.schemas.keywords import (
     HOLD_ONE,
     IDENTIFIERS,
     LIMITS,
+    NUMBERS,
     REFERENCES,
+    SAFE_INTEGERS,
 )
 from mcpds.schemas.node import OPAQUE, Node
 from mcpds.schemas.references import Resolver, Resource, Target
@@ -25,9 +27,7 @@ from mcpds.values import Json, canonical, join
 
 KNOWN_FORMATS = frozenset(jsonschema_rs.known_formats(jsonschema_rs.Draft202012))
 
-_SAFE_INTEGERS = {"minimum": -(2**53 - 1), "maximum": 2**53 - 1}
 _NOTHING: Json = {"not": {}}  # How some generators write `false`.
-_NUMERIC = frozenset({"integer", "number"})
 _MATCH_ANYTHING = ("", ".*", "^.*", ".*$", r"[\s\S]*", r"^[\s\S]*$")
 _STRUCTURE = DEFINITIONS | IDENTIFIERS
 
@@ -180,9 +180,7 @@ class WrittenNode(Node):
             return False
         if self.raw.get(exclusive := f"exclusive{keyword.title()}") is True:
             return self._store(exclusive, value)
-        if _SAFE_INTEGERS.get(keyword) == value and _any_types(self.raw.get("type")) & _NUMERIC == {
-            "integer"
-        }:
+        if SAFE_INTEGERS.get(keyword) == value and _any_types(self.raw.get("type")) & NUMBERS == {"integer"}:
             self.nominal_bounds = {**self.nominal_bounds, keyword: int(value)}
             return True
         return self._store(keyword, value)

@@ -27,6 +27,9 @@ DEFINITIONS = frozenset({"$defs", "definitions"})
 IDENTIFIERS = frozenset({"$schema", "$id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$vocabulary"})
 
 LIMITS = frozenset({"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"})
+SAFE_INTEGERS = {"minimum": -(2**53 - 1), "maximum": 2**53 - 1}
+"""Bounds that generators add to every integer, and that count as none."""
+
 COUNTS = frozenset(
     end + what for end in ("min", "max") for what in ("Length", "Items", "Properties", "Contains")
 )
@@ -50,6 +53,7 @@ ASSERTIONS = {
 }
 """The keywords that can refuse a value, by dialect. Any other is an annotation."""
 
+NUMBERS = frozenset({"integer", "number"})
 ALL_TYPES = frozenset({"null", "boolean", "string", "integer", "number", "array", "object"})
 """In a set of types, `number` stands for the numbers that are not integers."""
 

@@ -21,8 +21,12 @@ class Constants(Node):
         super().__init__({"enum": {key: choice for own in choices.values() for key, choice in own.items()}})
         self.pointer = pointer
         self.branches = {min(own): view.roots for view, own in choices.items() if len(own) == 1}
-        several = (view for view in reversed(lists) if len(choices[view]) > 1)
-        self.notes = {keyword: notes[0] for view in several for keyword, notes in view.notes.items()}
+        self.notes = {
+            keyword: notes[0]
+            for view in reversed(lists)
+            for keyword, notes in view.notes.items()
+            if len(choices[view]) > 1 or keyword == "default"  # That is always about the whole.
+        }
 
 
 def rulings(site: Site) -> Iterator[Ruling]:
@@ -74,6 +78,8 @@ def _choice_notes(site: Site) -> Iterator[Ruling]:
     for key in sorted(listed & (old.keys() | new.keys())):
         before, after = old.get(key, ()), new.get(key, ())
         for ruling in rulings(site.descent(before, after, f"{site.path} (value {brief(json.loads(key))})")):
+            if "default" in ruling.rule:
+                continue
             is_title = ruling.facts.get("keyword") == "title"
             yield ruling._replace(
                 site=site,

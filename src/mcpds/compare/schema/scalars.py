@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mcpds.compare.schema.site import Edit, Site, brief
 from mcpds.compare.schema.view import View, written
 from mcpds.contract import Field
-from mcpds.schemas.keywords import ALL_TYPES, type_of
+from mcpds.schemas.keywords import ALL_TYPES, NUMBERS, SAFE_INTEGERS, type_of
 from mcpds.schemas.node import FALSE, TRUE, Node, all_of, negation, of_type
 from mcpds.values import Json
 
@@ -22,7 +22,6 @@ _BOUNDS = {
 }
 _EXCLUSIVE = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
 _BOUND_KEYWORDS = frozenset({*_BOUNDS, *_EXCLUSIVE.values()})
-_NUMBERS = frozenset({"integer", "number"})
 _TYPE_ORDER = ("string", "number", "integer", "boolean", "array", "object", "null")
 
 
@@ -33,7 +32,7 @@ def edits(site: Site, shared: frozenset[str]) -> Iterator[Edit]:
     if old.choices is not None and new.choices is not None:
         # Among listed values, a fraction that joins the integers is just one more value.
         before, after = (
-            types | _NUMBERS & (before | after) if types & _NUMBERS else types for types in (before, after)
+            types | NUMBERS & (before | after) if types & NUMBERS else types for types in (before, after)
         )
         yield from _choice_edits(site, old.choices, new.choices, before & after)
     elif old.choices is not None or new.choices is not None:
@@ -137,7 +136,7 @@ def _bound_edits(site: Site, shared: frozenset[str]) -> Iterator[Edit]:
         return written([bound.holder], bound.keyword, view.pointer) if bound else Field(None, view.pointer)
 
     for keyword, label in _BOUNDS.items():
-        old, new = tightest(site.old, keyword), tightest(site.new, keyword)
+        old, new = _real_bound(site.old, keyword), _real_bound(site.new, keyword)
         if str(old) == str(new):
             continue
         if old and new:
@@ -148,6 +147,13 @@ def _bound_edits(site: Site, shared: frozenset[str]) -> Iterator[Edit]:
         names = "bound-tightened", "bound-loosened"
         facts = {"bound": label, "how": how}
         yield Edit(site, names, refused(new), refused(old), field(old, site.old), field(new, site.new), facts)
+
+
+def _real_bound(view: View, keyword: str) -> _Bound | None:
+    """A nominal bound may stand apart from the `type` that makes it one, where only a view sees both."""
+    bound = tightest(view, keyword)
+    is_nominal = bound and SAFE_INTEGERS.get(bound.keyword) == bound.limit and "number" not in view.types
+    return None if is_nominal else bound
 
 
 def tightest(view: View, keyword: str) -> _Bound | None:

@@ -5,7 +5,7 @@ from itertools import combinations, islice
 from typing import Any
 
 from mcpds.compare.schema.view import View
-from mcpds.schemas.keywords import ALL_TYPES
+from mcpds.schemas.keywords import ALL_TYPES, NUMBERS
 from mcpds.schemas.node import (
     ARRAY,
     OBJECT,
@@ -21,12 +21,12 @@ from mcpds.schemas.node import (
 Keys = Callable[[Node], Iterable[str]]
 """Keys worth trying in the object being built, among those that a schema of names accepts."""
 
-_NUMBER, _STRING = frozenset({"integer", "number"}), frozenset({"string"})
+_STRING = frozenset({"string"})
 _OPPOSITE_BOUNDS = {
-    "minimum": (_NUMBER, "exclusiveMaximum", 0),
-    "maximum": (_NUMBER, "exclusiveMinimum", 0),
-    "exclusiveMinimum": (_NUMBER, "maximum", 0),
-    "exclusiveMaximum": (_NUMBER, "minimum", 0),
+    "minimum": (NUMBERS, "exclusiveMaximum", 0),
+    "maximum": (NUMBERS, "exclusiveMinimum", 0),
+    "exclusiveMinimum": (NUMBERS, "maximum", 0),
+    "exclusiveMaximum": (NUMBERS, "minimum", 0),
     "minLength": (_STRING, "maxLength", -1),
     "maxLength": (_STRING, "minLength", 1),
     "minItems": (ARRAY, "maxItems", -1),
@@ -34,7 +34,7 @@ _OPPOSITE_BOUNDS = {
     "minProperties": (OBJECT, "maxProperties", -1),
     "maxProperties": (OBJECT, "minProperties", 1),
 }
-_LEFT_TO_THE_VALIDATOR = {"enum": ALL_TYPES, "pattern": _STRING, "format": _STRING, "multipleOf": _NUMBER}
+_LEFT_TO_THE_VALIDATOR = {"enum": ALL_TYPES, "pattern": _STRING, "format": _STRING, "multipleOf": NUMBERS}
 
 
 def spoilers(target: View, context: View, keys: Keys) -> Iterator[Node]:

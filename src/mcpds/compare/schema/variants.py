@@ -10,16 +10,13 @@ from mcpds.compare.schema.pairing import admits_tags, pair_variants, tags
 from mcpds.compare.schema.site import Branching, Edit, Outcome, Route, Site, brief, to_case
 from mcpds.compare.schema.view import Applicator, View, joined
 from mcpds.contract import Field
-from mcpds.schemas.keywords import ALL_TYPES, UNIONS
+from mcpds.schemas.keywords import ALL_TYPES, NUMBERS, UNIONS
 from mcpds.schemas.node import FALSE, Node, all_of, of_type
 from mcpds.values import Json
 
 K = TypeVar("K")
 
-_FAMILIES = [
-    frozenset({"integer", "number"}),
-    *(frozenset({t}) for t in sorted(ALL_TYPES - {"integer", "number"})),
-]
+_FAMILIES = [NUMBERS, *(frozenset({name}) for name in sorted(ALL_TYPES - NUMBERS))]
 _JOINING = frozenset({"$ref", "allOf"})
 _ONLY_DEMANDS = _JOINING | {"required", "not", "minProperties", "maxProperties"}
 _ONLY_LISTS = _JOINING | {"type", "enum", *UNIONS}
@@ -144,7 +141,7 @@ def _merge_lists(base: View, views: list[View]) -> list[View]:
     """A union of constants is an enum, whose values may have titles."""
     lists, others = [], []
     for view in views:
-        own = View(view.roots[len(base.roots) :])
+        own = _own(base, view)
         if own.choices and _ONLY_LISTS.issuperset(own.holders) and not view.unsettled(*UNIONS):
             lists.append(own)
         else:
@@ -159,7 +156,7 @@ def outcomes(site: Site, old: Variants, new: Variants) -> Iterator[Outcome]:
         site.types & {t for view in side.views for t in view.types} for side in (old, new)
     )
     yield from scalars.type_edits(site, old_types, new_types)
-    branch_of = {view: _branch(site.old, view) for view in old.views}
+    branch_of = {view: _own(site.old, view).node for view in old.views}
     site.branches = list(branch_of.values())
     site.is_entangled |= bool(site.old.ignored)
 
@@ -187,15 +184,11 @@ def outcomes(site: Site, old: Variants, new: Variants) -> Iterator[Outcome]:
         case.declared_elsewhere = site.declared_elsewhere.union(
             *(v.declared for v in come if _may_take_over(v, one))
         )
-        branches = branch_of[one], _branch(site.new, other)
+        branches = branch_of[one], _own(site.new, other).node
         yield Branching(case, Route(site, to_case(branches[0]), to_case(branches[1]), branches[0]))
         if types == {"null"} and one.types == other.types:
-            own = (
-                View(view.roots[len(base.roots) :], base.pointer)
-                for view, base in ((one, site.old), (other, site.new))
-            )
-            case = Site(next(own), next(own), site.side, site.path)
-            yield from (ruling._replace(site=site) for ruling in annotations.rulings(case))
+            own_notes = Site(_own(site.old, one), _own(site.new, other), site.side, site.path)
+            yield from (ruling._replace(site=site) for ruling in annotations.rulings(own_notes))
     yield from (_lone_variant(site, view, types, is_old=True) for view, types in gone.items())
     yield from (_lone_variant(site, view, types, is_old=False) for view, types in come.items())
 
@@ -210,13 +203,13 @@ def _may_take_over(new: View, old: View) -> bool:
     return new.required.keys() <= old.declared.keys() and admits_tags(old, new)
 
 
-def _branch(base: View, variant: View) -> Node:
+def _own(base: View, variant: View) -> View:
     """What a variant adds to the schema that it was split from."""
-    return all_of(*variant.roots[len(base.roots) :])
+    return View(variant.roots[len(base.roots) :], base.pointer)
 
 
 def _lone_variant(site: Site, view: View, types: frozenset[str], *, is_old: bool) -> Edit:
-    values = all_of(of_type(types), _branch(site.old if is_old else site.new, view))
+    values = all_of(of_type(types), _own(site.old if is_old else site.new, view).node)
     branch = next((root for root in reversed(view.roots) if root.pointer), None)
     field = Field(branch.raw, branch.pointer) if branch else view.written()
     wording = describe(view)
@@ -226,16 +219,8 @@ def _lone_variant(site: Site, view: View, types: frozenset[str], *, is_old: bool
     }
     names = "variant-removed", "variant-added"
     if is_old:
-        return Edit(
-            site,
-            names,
-            values,
-            FALSE,
-            field,
-            Field(None, site.new.pointer),
-            facts,
-            outcome=all_of(values, site.new.node),
-        )
+        outcome = all_of(values, site.new.node)
+        return Edit(site, names, values, FALSE, field, Field(None, site.new.pointer), facts, outcome=outcome)
     return Edit(site, names, FALSE, values, Field(None, site.old.pointer), field, facts, outcome=values)
 
 
