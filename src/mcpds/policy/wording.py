@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from mcpds.values import Json
 
@@ -45,7 +46,7 @@ def _around_difference(text: str, other: str) -> str:
     """Of a long text, the stretch where it first departs from the other."""
     if len(text) <= _LONGEST_CHANGED_VALUE:
         return text
-    shared = len(commonprefix([text, other]))  # noqa: RUF071 (these are not paths)
+    shared = sum(takewhile(bool, map(eq, text, other)))
     start = max(shared - _LONGEST_CHANGED_VALUE // 4, 0)
     end = start + _LONGEST_CHANGED_VALUE
     return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
