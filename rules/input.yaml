@@ -268,7 +268,7 @@ input-bound-tightened:
   message: "{place}: {bound} {how}"
   why: Calls with a value between the old bound and the new one are refused.
   instead: Keep the old bound in the schema, and clamp the value in the server.
-  client: "Keep {place} within the new limit: {bound} {how}."
+  client: Make {place} meet its new {bound}.
   mirror: input-bound-loosened
   example:
     at: input

@@ -269,7 +269,7 @@ output-bound-loosened:
   message: "{place}: {bound} {how}"
   why: Results can lie outside the range that clients were promised.
   instead: Keep results within the old bound, by paging if need be.
-  client: "Handle {place} beyond the old limit: {bound} {how}."
+  client: Stop relying on the old {bound} of {place}.
   mirror: output-bound-tightened
   example:
     at: output
