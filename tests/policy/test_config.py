@@ -71,6 +71,22 @@ def test_a_mistake_is_named_with_its_place(text, message):
     assert re.search(message, str(raised.value))
 
 
+@pytest.mark.parametrize("key", ["specs", "exclude", "overrides", "hosts"])
+def test_a_setting_of_the_wrong_type_gets_an_example_that_works(key):
+    with pytest.raises(McpdsError) as raised:
+        load_config(f"{key}: word".encode())
+    example = re.search(r"For example, `(.*)`", str(raised.value))[1]
+    assert getattr(load_config(example.encode()), key)
+
+
+def test_a_waiver_spells_out_the_characters_that_would_hide_its_text():
+    waiver = Waiver("12e456789012", "Meant", "tool-removed", "tool 検索\u202e")
+    data = waiver_file.with_entries(b"", [waiver_file.entry(waiver, "argument a\U000e0041\x1b removed")])
+    (stored,) = yaml.safe_load(data)["waivers"]
+    assert stored["subject"] == r"tool 検索\u202e"
+    assert stored["change"] == r"argument a\U000e0041\x1b removed"
+
+
 def test_the_manual_s_examples_are_valid():
     manual = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text()
     settings, waived = (load_config(text.encode()) for text in re.findall(r"(?s)```yaml\n(.*?)```", manual))

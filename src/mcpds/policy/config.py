@@ -85,7 +85,7 @@ def load_config(data: bytes | None, name: str = CONFIG_NAME) -> Config:
         return Config()
     document = parse_config(data, name)
     settings = document.value or {}
-    found = flaws(document.value, json.loads(SCHEMA_FILE.read_bytes())) or list(_misnamed(settings))
+    found = list(_misshapen(document.value)) or list(_misnamed(settings))
     if found:
         places = ((entry.location, entry.message) for entry in diagnose(document, found))
         raise InvalidConfigError("\n".join(f"{name}:{at.line}:{at.column}: {text}" for at, text in places))
@@ -126,6 +126,16 @@ def _spec(entry: Json) -> ConfiguredSpec:
 
 def _waiver(entry: Json) -> Waiver:
     return Waiver(**{key: value for key, value in entry.items() if key in Waiver._fields})
+
+
+def _misshapen(settings: Json) -> Iterator[Flaw]:
+    """The mistakes that the schema sees. A setting of the wrong type is shown as it should look."""
+    schema = json.loads(SCHEMA_FILE.read_bytes())
+    for flaw in flaws(settings, schema):
+        key = flaw.pointer.removeprefix("/")
+        examples = schema["properties"].get(key, {}).get("examples")
+        advice = f" For example, `{key}: {json.dumps(examples[0])}`." if examples else ""
+        yield flaw._replace(message=flaw.message + advice)
 
 
 def _misnamed(settings: Json) -> Iterator[Flaw]:

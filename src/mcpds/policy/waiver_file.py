@@ -15,8 +15,13 @@ _KEYS = ("id", "rule", "subject", "change", "spec", "reason", "harmless", "expir
 
 def entry(waiver: Waiver, change: str = "") -> dict[str, Json]:
     """A waiver as it is stored. `change` says what it accepts."""
-    fields = {**waiver._asdict(), "change": change}
+    fields = {**waiver._asdict(), "subject": _legible(waiver.subject), "change": _legible(change)}
     return {key: fields[key] for key in _KEYS if fields[key]}
+
+
+def _legible(text: str) -> str:
+    """Text from a spec must not hide or reorder what a reviewer reads in the file."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def with_entries(data: bytes, entries: Iterable[Json]) -> bytes:
