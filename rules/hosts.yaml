@@ -60,7 +60,7 @@ gemini:
     first: A-Za-z_
     characters: A-Za-z0-9_
     longest: 64
-    consequence: the tool is refused if its schema is sent as `parameters`
+    consequence: the tool is refused if its schema is sent in the parameters field
     source: google-genai 3.12.0, google/genai/types.py
     date: 2027-01
   tool-count:

@@ -78,6 +78,17 @@ def test_only_crossing_a_count_is_flagged(before, after, hosts):
     assert refusing(old, new) == set(hosts.split())
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "hosts"), [(9, 10, ""), (10, 11, "cursor"), (11, 12, ""), (11, 10, "")]
+)
+def test_a_server_name_that_pushes_tools_over_a_limit_is_flagged(before, after, hosts):
+    tools = tool("a" * 50), tool("b" * 50), tool("books.find")
+    old, new = (spec(*tools, name="org.example/" + "s" * length) for length in (before, after))
+    assert refusing(old, new) == set(hosts.split())
+    (renamed,) = changes(old, new)
+    assert all(f"for {'a' * 50} and 1 more" in refusal.consequence for refusal in renamed.hosts)
+
+
 def test_the_configuration_chooses_the_hosts():
     assert refusing(spec(), spec(tool("books.find")), {"hosts": ["openai", "gemini"]}) == {"openai"}
     assert refusing(spec(), spec(tool("books.find")), {"hosts": []}) == set()

@@ -58,6 +58,7 @@ def compare_contracts(old: Contract, new: Contract, hosts: Collection[str] | Non
     findings = [*compare_server(root), *revisions.merge((view, walk.findings()) for view, walk in views)]
     if "deprecations" in old.silent_on:  # It had no way to warn, so there is nothing to hold against it.
         findings = [f._replace(was_deprecated=None) if f.was_deprecated is False else f for f in findings]
+    checker.mark_server_name(findings, root.old, root.new)
     checker.mark_count(findings, root.old, root.new)
     parts = [entry for _, walk in views for entry in walk.changed]
     subjects = dict.fromkeys([server, *(subject for _, walk in views for subject in walk.subjects)])

@@ -133,6 +133,22 @@ class Checker:
             each for each in present if each.problem in grown and (each.pointer, each.problem) not in known
         ]
 
+    def mark_server_name(self, findings: list[Finding], old: Contract, new: Contract) -> None:
+        """A host may count the server's name into each tool's, so a longer one can push tools over."""
+        renames = (at for at, finding in enumerate(findings) if finding.rule == "server-renamed")
+        if (at := next(renames, None)) is None:
+            return
+        pushed_over: dict[tuple[str, tuple[HostRefusal, ...]], set[str]] = defaultdict(set)
+        for tool in new.tools:
+            known = {host for _, _, host, _ in self._in_name(tool, old)}
+            brought = [breach for breach in self._in_name(tool, new) if breach[2] not in known]
+            for hazard in _gathered(findings[at].subject, brought):
+                pushed_over[hazard.problem, hazard.refusals].add(tool.name)
+        for (problem, refusals), names in pushed_over.items():
+            others = f" and {len(names) - 1} more" if len(names) > 1 else ""
+            hazard = Hazard(findings[at].subject, "", f"{problem}, for {min(names)}{others}", refusals)
+            findings[at] = _marked(findings[at], hazard)
+
     def mark_count(self, findings: list[Finding], old: Contract, new: Contract) -> None:
         """A limit on the number of tools is crossed by the last of those that were added."""
         added = [at for at, finding in enumerate(findings) if finding.rule == "tool-added"]
