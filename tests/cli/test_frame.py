@@ -32,7 +32,19 @@ def test_the_version_and_the_help(folder):
     assert "mcpds diff main..HEAD" in text
     assert re.findall(r"(?m)^  (\w+)  ", text) == list(COMMANDS)
     assert "Did you mean 'diff'" in refusal(folder.mcpds("dif"))
-    assert "'json'" in refusal(folder.mcpds("diff", "--format", "jsno"))
+    assert "'--format': 'jsno' is not one of 'text'" in refusal(folder.mcpds("diff", "--format", "jsno"))
+
+
+@pytest.mark.parametrize("words", ["python server.py --port 3", "npx -y server", "server --token=canary"])
+def test_a_server_s_option_needs_the_separator(folder, words):
+    message = refusal(folder.mcpds("snapshot", *words.split()))
+    assert "put -- before its command" in message
+    assert "canary" not in message
+
+
+@pytest.mark.parametrize("words", ["snapshot --port 3 -- server", "snapshot --output", "diff --port"])
+def test_other_mistakes_get_no_advice_on_the_separator(folder, words):
+    assert "put --" not in refusal(folder.mcpds(*words.split()))
 
 
 def test_the_shell_completes_options(folder):

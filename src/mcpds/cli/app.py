@@ -10,6 +10,10 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup
 from mcpds import __version__
 from mcpds.cli.coercion import spare_pydantic
 
+_SEPARATOR_ADVICE = (
+    "If it is the server's option, put -- before its command: mcpds snapshot -- python server.py --port 3"
+)
+
 
 class _Group(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
@@ -20,6 +24,18 @@ class _Group(TyperGroup):
 
 
 class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        lacks_separator = self.name == "snapshot" and "--" not in args
+        try:
+            return super().parse_args(ctx, args)
+        except typer.BadParameter as error:
+            error.message = error.message.removeprefix("Value error, ")  # pydantic's label.
+            raise
+        except typer.TyperException as error:
+            if lacks_separator and hasattr(error, "possibilities"):  # typer does not export NoSuchOption.
+                ctx.fail(f"{error.format_message()}\n{_SEPARATOR_ADVICE}")
+            raise
+
     def format_help(self, ctx: Any, formatter: Any) -> None:
         """Without the Python type that typer prints beside each argument."""
         for parameter in self.params:
