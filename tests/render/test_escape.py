@@ -49,3 +49,10 @@ def test_markdown_reads_as_the_text_and_github_can_link_none_of_it(text):
 )
 def test_what_github_would_link_is_set_as_code(word):
     assert escape.markdown(f"see {word} now") == f"see `{word}` now"
+
+
+def test_a_sentence_s_punctuation_stays_outside_an_address():
+    assert (
+        escape.markdown("Ask @ada, or use https://a.example/mcp.")
+        == "Ask `@ada`, or use `https://a.example/mcp`."
+    )

@@ -70,11 +70,15 @@ def _disarm_json(text: str) -> str:
 
 def markdown(text: str) -> str:
     """One line of Markdown that shows the text, and holds no markup, mention or link."""
-    words = [
-        code(word) if re.search(_SELF_LINKING, word) else re.sub(_MARKUP, _escaped, word)
-        for word in visible(text).strip().split(" ")
-    ]
+    words = map(_markdown_word, visible(text).strip().split(" "))
     return re.sub(_BLOCK_START, r"\g<0>\\", " ".join(words))
+
+
+def _markdown_word(word: str) -> str:
+    if not re.search(_SELF_LINKING, word):
+        return re.sub(_MARKUP, _escaped, word)
+    bare = word.rstrip(".,")  # The sentence's punctuation would be copied with an address.
+    return code(bare) + word[len(bare) :]
 
 
 def _escaped(match: re.Match[str]) -> str:
