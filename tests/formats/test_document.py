@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcpds.formats.document import Unreadable, parse, salvage
+from mcpds.formats.syntax import MAX_DIGITS
 from mcpds.values import MAX_BYTES, MAX_DEPTH, join
 
 YAML = """\
@@ -168,6 +169,13 @@ def test_a_span_is_the_scalar_as_written(text, written):
         ("a.json", '{"a": 1}\n{"a": 2}', "invalid-json", 2, 1, "one document"),
         ("a.yaml", "a: 1\n---\nb: 2\n", "several-documents", 3, 1, "second"),
         ("a.yaml", "a:\n\tb: 1\n", "invalid-yaml", 2, 1, "spaces"),
+        ("a.yaml", "a: [1]\n\t\nb: 1\n", "invalid-yaml", 2, 1, "a tab here"),
+        ("a.yaml", "url: {base}/mcp\n", "invalid-yaml", 1, 12, "{variable} in quotes"),
+        ("a.yaml", "origins: [*]\n", "invalid-yaml", 1, 12, "starts with *"),
+        ("a.json", "{'a': 1}", "invalid-json", 1, 2, "key in double quotes"),
+        ("a.json", "a: 1", "invalid-json", 1, 1, "if it is YAML"),
+        ("a.json", '{"a": "\\d"}', "invalid-json", 1, 8, "backslash as two"),
+        ("a.json", '{"a": "' + "[" * 2000, "invalid-json", 1, 7, "ends too early"),
         ("a.yaml", "a: Find: books\n", "invalid-yaml", 1, 8, "quotes"),
         ("a.yaml", 'a: 1\nb: "open\n\n', "invalid-yaml", 2, 4, "Close the quotes"),
         ("a.yaml", "é: a\x00", "invalid-yaml", 1, 5, "U+0000"),
@@ -203,6 +211,24 @@ def test_all_duplicates_are_found_and_a_value_is_still_read():
     document = salvage(b"a: 1\na: 2\nb: 1\nb: 2\n", "spec.yaml")
     assert document.value == {"a": 2, "b": 2}
     assert [fault.location.line for fault in document.faults] == [2, 4]
+
+
+def test_of_a_json_key_that_appears_twice_the_place_is_that_of_the_value_read():
+    document = salvage(b'{"a": {"b": 1},\n "a": {"b": 2}}', "spec.json")
+    assert (document.value, document.locate("/a/b").line) == ({"a": {"b": 2}}, 2)
+
+
+def test_spans_are_found_in_any_order():
+    document = parse(b"a: &n 1.10\nb: [2.20, *n]\nc: *n\n", "spec.yaml")
+    written = {"/a": "1.10", "/b/0": "2.20", "/b/1": "1.10", "/c": "1.10"}
+    for pointer in [*written, *reversed(written)]:
+        assert document.text[slice(*document.span(pointer))] == written[pointer]
+
+
+@pytest.mark.parametrize("template", ['{"a": -%s}', "a: -%s"])
+def test_json_and_yaml_take_the_same_number_of_digits(template):
+    assert value_of(template % ("9" * MAX_DIGITS)) == {"a": 1 - 10**MAX_DIGITS}
+    assert refusal(template % ("9" * (MAX_DIGITS + 1))).code == "limit-exceeded"
 
 
 def test_a_lone_surrogate_is_kept_as_its_escape():

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+import mcpds
 from mcpds.formats.document import Unreadable, parse
+from support.formats import BASE, edited
 
 TOOLS = [{"name": name, "inputSchema": {"const": 1}} for name in "abcd"]
 
@@ -44,3 +46,14 @@ def test_a_list_that_only_looks_like_it_keeps_its_value(value):
 def test_a_fault_in_or_beside_the_list_is_still_found(text):
     with pytest.raises(Unreadable, match=r"spec\.json:1:"):
         parse(text.encode(), "spec.json")
+
+
+def test_no_command_changes_a_shared_tool(folder):
+    secret = {"type": "string", "writeOnly": True, "default": "hunter2", "$ref": "#/x-code"}
+    old = edited(BASE, {"/tools/1/inputSchema/properties/pin": secret, "/x-code": {"maxLength": 9}})
+    old_path = folder.write("old.json", old)
+    new_path = folder.write("new.json", edited(old, {"/x-code/maxLength": 8}))
+    held = parse(old_path.read_bytes(), "old.json")
+    assert mcpds.diff(str(old_path), str(new_path)).verdict == "breaking"
+    assert mcpds.validate(new_path, hosts=True).exit_code == 0
+    assert held.value == old

@@ -100,6 +100,7 @@ def test_a_server_json_is_read_and_checked():
         ({"tools": ["hammer"]}, "not a spec"),
         ({}, "not a spec"),
         (b"", "empty"),
+        (b"../server/mcp.yaml", "symbolic link"),
         (b"# Nothing yet\n", "empty"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", "Git LFS"),
         (b"<!DOCTYPE html><html></html>", "HTML"),
@@ -113,8 +114,16 @@ def test_something_else_is_named(content, words):
     assert words in result.diagnostics[0].message
 
 
-def test_an_empty_json_file_is_named():
-    assert "empty" in load(b"\n", "mcp.json").diagnostics[0].message
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"\n", "empty"),
+        (b'{\n  // Mine\n  "servers": {"library": {"command": "library"}},\n}', "client settings"),
+        (json.dumps(json.dumps(BASE)).encode(), "within a JSON string"),
+    ],
+)
+def test_something_else_is_named_in_a_json_file(content, words):
+    assert words in load(content, "mcp.json").diagnostics[0].message
 
 
 @pytest.mark.parametrize(

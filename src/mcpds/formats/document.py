@@ -9,13 +9,14 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from mcpds.errors import McpdsError
-from mcpds.formats import json_syntax
+from mcpds.formats import json_syntax, mistakes
 from mcpds.formats.syntax import FatalError, Fault, Parsed
 from mcpds.report import Diagnostic, Location
 from mcpds.values import MAX_BYTES, MAX_DEPTH, Json, split
 
 _FRAMES_PER_LEVEL = 10
 _BLOCK = 4096
+_CLIENT_SETTINGS = r'(?:[\s{]|//.*+)*+"(?:mcpServers|servers|inputs|context_servers)"\s*:'
 
 
 class Unreadable(McpdsError):  # noqa: N818
@@ -57,7 +58,7 @@ class _Lines:
     """Lines and columns of offsets, counted from the nearest of evenly spaced checkpoints."""
 
     def __init__(self, text: str) -> None:
-        self._text = text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
+        self._text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text  # CRLF needs no copy.
         self._checkpoints = [(1, 0)]
 
     def at(self, offset: int) -> tuple[int, int]:
@@ -139,7 +140,11 @@ def _parse_text(text: str, name: str) -> tuple[Parsed, bool]:
         try:
             return json_syntax.parse(text), False
         except FatalError as error:
-            if error.fault.code != "invalid-json" or not name.endswith((".yaml", ".yml")):
+            if error.fault.code != "invalid-json":
+                raise
+            if re.match(_CLIENT_SETTINGS, text[:2000]):  # Hosts allow comments in theirs.
+                raise FatalError(Fault("not-a-spec", mistakes.CLIENT_SETTINGS, 0)) from None
+            if not name.endswith((".yaml", ".yml")):
                 raise
     from mcpds.formats import yaml_syntax
 

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from jsonschema_rs.canonical.json import to_string
 
@@ -13,22 +14,34 @@ from mcpds.formats.syntax import FatalError, Fault, Parsed
 from mcpds.values import MAX_DEPTH, Json
 
 _TOKEN = r'("(?:[^"\\]++|\\.)*+")(\s*:)?|([\[{])|([\]}])|(NaN|-?Infinity|-?\d[\d.eE+-]*)'
+_UP_TO_BRACKET = r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.?)*+"?)*+(?:([\[{])|[\]}]|\Z)'
 _ESCAPE = r"\\(?:(?i:ud[89ab]..\\ud[c-f]..)|((?i:ud[89a-f]..))|.)"
 _GAP = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
+_ADVICE = {
+    "Expecting property name": "Put the key in double quotes.",
+    "Expecting ','": 'Add the comma that is missing, or write a quote within text as \\".',
+    "Expecting ':'": "Put a colon after the key.",
+    "Expecting value": "Put text in double quotes, or name the file .yaml if it is YAML.",
+    "escape": "Write a backslash as two.",
+    "control character": "Close the quotes, or write a line break as \\n and a tab as \\t.",
+}
 
 
 def parse(text: str) -> Parsed:
-    try:
-        tools = ToolList.parse(text, _ordinary_at)
-        # The rest is parsed with a constant standing in for the list.
-        rest = f"{text[: tools.start]}NaN{text[tools.end :]}" if tools else text
-        items: list[Json] = []
-        stand_ins = [items] if tools else []
-        value = json.loads(rest, parse_constant=lambda _: stand_ins.pop(), parse_float=_finite)
-        _require_ordinary(value, rest)
-    except (ValueError, RecursionError, IndexError):
-        return _parse_unusual(text)
+    with suppress(ValueError, RecursionError, IndexError):
+        return _parse_ordinary(text)
+    return _parse_unusual(text)
+
+
+def _parse_ordinary(text: str) -> Parsed:
+    tools = ToolList.parse(text, _ordinary_at)
+    # The rest is parsed with a constant standing in for the list. A NaN of the text's own finds none left.
+    rest = f"{text[: tools.start]}NaN{text[tools.end :]}" if tools else text
+    items: list[Json] = []
+    stand_ins = [items] if tools else []
+    value = json.loads(rest, parse_constant=lambda _: stand_ins.pop(), parse_float=_finite)
+    _require_ordinary(value, rest)
     items += tools.items if tools else ()
     return Parsed(value, _Places(text, tools), [])
 
@@ -58,20 +71,28 @@ def _require_ordinary(value: Json, text: str) -> None:
 
 def _parse_unusual(text: str) -> Parsed:
     """Finds the causes, and their places, of whatever stopped the quick way."""
+    _refuse_deep(text)
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
         syntax.refuse_conflict(text)
         raise FatalError(Fault("invalid-json", _advice(error), error.pos)) from None
-    except RecursionError:
-        pass  # The scan finds where.
     faults = list(_faults(text))
     # No output could carry half a character, so its escape is read as the text that it is written in.
     whole = re.sub(_ESCAPE, lambda escape: "\\" * bool(escape[1]) + escape[0], text)
     value = json.loads(
         whole, parse_constant=str, parse_float=lambda n: n if math.isinf(float(n)) else float(n)
     )
-    return Parsed(value, _Places(text, None), faults)
+    has_duplicates = any(fault.code == "duplicate-key" for fault in faults)
+    return Parsed(value, _Places(text, None, has_duplicates=has_duplicates), faults)
+
+
+def _refuse_deep(text: str) -> None:
+    depth = 0
+    for stretch in re.finditer(_UP_TO_BRACKET, text):
+        depth += 1 if stretch[1] else -1
+        if depth > MAX_DEPTH:
+            raise syntax.too_deep(stretch.start(1))
 
 
 def _faults(text: str) -> Iterator[Fault]:
@@ -80,21 +101,17 @@ def _faults(text: str) -> Iterator[Fault]:
         string, colon, opening, closing, number = token.groups()
         if opening:
             open_objects.append(set())
-            if len(open_objects) > MAX_DEPTH:
-                raise syntax.too_deep(token.start())
         elif closing:
-            del open_objects[-1:]
+            open_objects.pop()
         elif number:
             yield from _number_faults(number, token.start())
         else:
-            yield from _string_faults(
-                string, token.start(), open_objects[-1] if colon and open_objects else None
-            )
+            yield from _string_faults(string, token.start(), open_objects[-1] if colon else None)
 
 
 def _number_faults(number: str, offset: int) -> Iterator[Fault]:
     if number.lstrip("-").isdecimal():
-        if len(number) > syntax.MAX_DIGITS:
+        if len(number.lstrip("-")) > syntax.MAX_DIGITS:
             raise syntax.too_many_digits(offset)
         return
     try:
@@ -110,10 +127,7 @@ def _string_faults(string: str, offset: int, keys_before: set[str] | None) -> It
         )
         yield Fault("lone-surrogate", message, offset, "warning")
     if keys_before is not None:
-        try:
-            key = json.loads(string) if "\\" in string else string[1:-1]
-        except json.JSONDecodeError:
-            return  # The parser reports it.
+        key = json.loads(string) if "\\" in string else string[1:-1]
         if key in keys_before:
             yield syntax.duplicate_key(key, offset)
         keys_before.add(key)
@@ -126,18 +140,19 @@ def _advice(error: json.JSONDecodeError) -> str:
     after_comma = error.doc[: error.pos].rstrip().endswith(",")
     if (after_comma and rest.startswith(("}", "]"))) or "trailing comma" in error.msg:
         return "JSON allows no comma after the last item. Remove it."
-    if not rest:
+    if not rest or error.msg.startswith("Unterminated"):
         return "The JSON ends too early. Check that the file was saved whole."
     if error.msg == "Extra data":
         return "More text follows the JSON value. Keep one document in a file."
-    return f"This is not valid JSON: {error.msg.removesuffix(' at').removesuffix(' starting')}. Mend it here."
+    advice = next((advice for words, advice in _ADVICE.items() if words in error.msg), "Mend it here.")
+    return f"This is not valid JSON: {error.msg.removesuffix(' at')}. {advice}"
 
 
 class _Places:
     """Scans a container only as far as a pointer needs, and only once. The C parser skips its values."""
 
-    def __init__(self, text: str, tools: ToolList | None) -> None:
-        self._text, self._tools = text, tools
+    def __init__(self, text: str, tools: ToolList | None, *, has_duplicates: bool = False) -> None:
+        self._text, self._tools, self._has_duplicates = text, tools, has_duplicates
         self._scans: dict[int, tuple[dict[str, tuple[int, int]], Iterator[tuple[str, int, int]]]] = {}
 
     def start(self, steps: list[str]) -> int:
@@ -154,7 +169,8 @@ class _Places:
             if found[1] not in self._scans:
                 self._scans[found[1]] = {}, self._children(found[1])
             seen, rest = self._scans[found[1]]
-            while step not in seen and (child := next(rest, None)):
+            # Of a key that appears twice, the value is the last one's.
+            while (step not in seen or self._has_duplicates) and (child := next(rest, None)):
                 seen[child[0]] = child[1:]
             if step not in seen:
                 break

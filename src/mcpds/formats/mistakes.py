@@ -4,12 +4,13 @@ from mcpds.values import Json
 
 _FORMATS = "mcpds reads MCPDS, MCP Description, server.json and saved tools/list answers."
 _SNAPSHOT = "`mcpds snapshot` writes a spec from a running server."
+CLIENT_SETTINGS = (
+    f"This is a host's client settings: it says how to start servers, not what they offer. {_SNAPSHOT}"
+)
 _BY_KEY = {
     ("openapi", "swagger"): f"This is an OpenAPI document, not an MCP server's spec. {_FORMATS}",
     ("asyncapi",): f"This is an AsyncAPI document, not an MCP server's spec. {_FORMATS}",
-    ("mcpServers", "servers", "context_servers", "mcp", "mcp_servers"): (
-        f"This is a host's client settings: it says how to start servers, not what they offer. {_SNAPSHOT}"
-    ),
+    ("mcpServers", "servers", "context_servers", "mcp", "mcp_servers"): CLIENT_SETTINGS,
     (
         "mcpspec",
         "mcpDescription",
@@ -49,6 +50,12 @@ def identify(document: Json) -> str | None:
 def unrecognized(document: Json) -> str:
     if document is None:
         return f"The file is empty. {_SNAPSHOT}"
+    if isinstance(document, str) and document.lstrip().startswith("{"):
+        return "This is JSON within a JSON string. Save the text itself, as `jq -r .` gives it."
+    if isinstance(document, str) and document.endswith((".yaml", ".yml", ".json")):
+        return (
+            "The file holds only a path, as a symbolic link does where git cannot make one. Name its target."
+        )
     if document == []:
         return 'This is an empty list, which could be of anything. A server without tools is {"tools": []}.'
     if isinstance(document, dict) and "json-schema.org" in str(document.get("$schema")):

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, Protocol
 
 from mcpds.values import MAX_DEPTH, Json
 
-MAX_DIGITS = 4000
-"""Characters in one integer. Python itself refuses to convert a few hundred more."""
+MAX_DIGITS = 4300
+"""Digits in one integer: as many as Python, and so its JSON parser, will convert."""
 
 
 class Fault(NamedTuple):

@@ -2,7 +2,9 @@
 
 import math
 import re
+from array import array
 from collections.abc import Iterator
+from itertools import count
 from sys import intern
 from typing import Any
 
@@ -39,8 +41,8 @@ _STANDARD_TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"null": type(None), "bool": bool, "int": int, "float": int | float, "map": dict, "seq": list}
 _OLD_LINE_BREAKS = "\x85\u2028\u2029"
 _ADVICE = {
-    "tab character": "Indent with spaces, not tabs.",
-    "cannot start any token": "Indent with spaces, and put a value that starts with @, ` or % in quotes.",
+    "cannot start any token": "Put a value that starts with @, ` or % in quotes.",
+    "alphabetic or numeric": "Put a value that starts with * or & in quotes.",
     "mapping values are not allowed": "Check the indentation, and put a value that contains ': ' in quotes.",
     "escape": "In double quotes a backslash starts an escape: use single quotes, or the character itself.",
     "end of stream": "Close the quotes, and check that the file was saved whole.",
@@ -75,6 +77,10 @@ def _advice(problem: str, text: str, offset: int) -> str:
     nearby = "\n".join(text[max(offset - 400, 0) : offset].splitlines()[-2:]) + text[offset : offset + 80]
     if re.search("(?m)^ *\xa0|[:-]\xa0", nearby):
         return "There is a no-break space (U+00A0) near here. Replace it with a plain space."
+    if "tab character" in problem or text.startswith("\t", offset):
+        return "There is a tab here. Use spaces, even on a line that is blank or a comment."
+    if "expected key" in problem and re.search(r"[:-] +\{\w+\}\Z", text[max(offset - 80, 0) : offset]):
+        return "Put a value that starts with a {variable} in quotes."
     return next((v for k, v in _ADVICE.items() if k in problem), "Check the indentation and the quotes.")
 
 
@@ -108,11 +114,23 @@ def _events(text: str) -> Iterator[Any]:
     return map(restored, iter(CBaseLoader(text.translate(stand_ins)).get_event, None))
 
 
+class _Offsets:
+    """Where each container's keys or items start. One array takes half the memory of a list for each."""
+
+    def __init__(self) -> None:
+        self.starts = array("I")
+        self.first: dict[int, int] = {}
+        """By a container's id: where in `starts` its own begin."""
+
+    def of(self, container: dict[str, Json] | list[Json], position: int) -> int:
+        return self.starts[self.first[id(container)] + position]
+
+
 class _Builder:
     def __init__(self, text: str, json_profile: bool) -> None:
         self.faults: list[Fault] = []
-        self.offsets: dict[int, list[int]] = {}
-        """By a container's id: where its keys or items start, in their order."""
+        self.offsets = _Offsets()
+        self._starts, self._first = self.offsets.starts, self.offsets.first
         self._events = _events(text)
         self._json_profile = json_profile
         self._words: dict[str, Json] = dict(_JSON_WORDS if json_profile else _CORE_WORDS)
@@ -138,7 +156,7 @@ class _Builder:
     def _value(self, event: Any, depth: int) -> Json:
         kind = type(event)
         if kind is ScalarEvent:
-            value = event.value
+            value: Json = intern(event.value)  # Two revisions have nearly all of their text in common.
             if not event.style and (value in self._words or value[0] in _NUMERIC):
                 value = self._scalar(event)
         elif kind is AliasEvent:
@@ -162,7 +180,8 @@ class _Builder:
                 break
             offsets.append(event.start_mark.index)
             items.append(self._value(event, depth))
-        self.offsets[id(items)] = offsets
+        self._first[id(items)] = len(self._starts)
+        self._starts.fromlist(offsets)
         return items
 
     def _mapping(self, depth: int) -> dict[str, Json]:
@@ -184,7 +203,8 @@ class _Builder:
             members[key] = value
         for value, offset in merges:
             self._merge(value, offset, members, offsets)
-        self.offsets[id(members)] = offsets
+        self._first[id(members)] = len(self._starts)
+        self._starts.fromlist(offsets)
         return members
 
     def _key(self, event: Any, depth: int) -> str:
@@ -202,10 +222,10 @@ class _Builder:
             if not isinstance(source, dict):
                 message = "A merge key (<<) takes a mapping, or a list of mappings."
                 raise FatalError(Fault("invalid-yaml", message, offset))
-            for (key, value), start in zip(source.items(), self.offsets[id(source)], strict=True):
+            for position, (key, value) in enumerate(source.items()):
                 if key not in members:
                     members[key] = value
-                    offsets.append(start)
+                    offsets.append(self.offsets.of(source, position))
 
     def _scalar(self, event: Any) -> Json:
         text = event.value
@@ -215,7 +235,7 @@ class _Builder:
         if text[0] in _NUMERIC and event.tag not in ("!", _STANDARD_TAG + "str"):
             number = re.fullmatch(_JSON_NUMBER if self._json_profile else _CORE_NUMBER, text, re.ASCII)
             if number and number[1]:
-                if len(text) > syntax.MAX_DIGITS * (0.8 if text.startswith("0x") else 1):
+                if len(text.lstrip("+-")) > syntax.MAX_DIGITS * (0.8 if text.startswith("0x") else 1):
                     raise syntax.too_many_digits(event.start_mark.index)
                 value = int(text, 0 if text.startswith(("0x", "0o")) else 10)
             elif number and math.isfinite(float(text)):
@@ -281,17 +301,21 @@ class _Builder:
 
 
 class _Places:
-    def __init__(self, text: str, value: Json, start: int, offsets: dict[int, list[int]]) -> None:
+    def __init__(self, text: str, value: Json, start: int, offsets: _Offsets) -> None:
         self._text, self._value, self._start, self._offsets = text, value, start, offsets
         self._keys: dict[int, dict[str, int]] = {}
+        # Spans are asked for in the order of the text, so each search goes on from the one before.
+        self._scan: tuple[Iterator[Any], dict[str | None, Any]] | None = None
+        self._scanned = 0
 
     def start(self, steps: list[str]) -> int:
         return self._find(steps)[0]
 
     def span(self, steps: list[str]) -> tuple[int, int]:
         start, is_key = self._find(steps)
-        anchored: dict[str | None, Any] = {}
-        events = _events(self._text)
+        if self._scan is None or start <= self._scanned:
+            self._scan = _events(self._text), {}
+        (events, anchored), self._scanned = self._scan, start
         for event in events:
             if type(event) is ScalarEvent:
                 anchored[event.anchor] = event
@@ -300,6 +324,7 @@ class _Places:
         scalar = next(events) if is_key else event
         if type(scalar) is AliasEvent:
             scalar = anchored[scalar.anchor]
+        anchored[scalar.anchor] = scalar
         end = scalar.end_mark.index
         written = self._text[scalar.start_mark.index : end]
         return end - len(re.sub(r"\A(?:[&!]\S*\s+)+", "", written)), end
@@ -309,10 +334,10 @@ class _Places:
         for step in steps:
             if isinstance(value, dict) and step in value:
                 if id(value) not in self._keys:
-                    self._keys[id(value)] = dict(zip(value, self._offsets[id(value)], strict=True))
-                value, found = value[step], (self._keys[id(value)][step], True)
+                    self._keys[id(value)] = dict(zip(value, count()))
+                value, found = value[step], (self._offsets.of(value, self._keys[id(value)][step]), True)
             elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
-                value, found = value[int(step)], (self._offsets[id(value)][int(step)], False)
+                value, found = value[int(step)], (self._offsets.of(value, int(step)), False)
             else:
                 break
         return found
