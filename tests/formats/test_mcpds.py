@@ -28,6 +28,7 @@ def test_the_rules_of_section_12(case):
         ({"/transports/1/type": "streamable_http"}, [], "Did you mean 'streamable-http'?"),
         ({"/tools/1/input_schema": {}}, ["/tools/1/inputSchema"], "misspelt as 'input_schema'?"),
         ({"/tools/1/outputschema": {}}, [], "Did you mean 'outputSchema'?"),
+        ({"/tools/1/annotations/read_only_hint": True}, [], "Did you mean 'readOnlyHint'?"),
         ({"/x-mcpProtocolVersion": "25.11.2025"}, [], "such as 2025-11-25"),
         ({"/server/name": "library"}, [], "such as org.example/my-server"),
         ({"/packaging/packages/0/version": "latest"}, [], "must be a specific version, not 'latest'."),
@@ -37,6 +38,28 @@ def test_the_rules_of_section_12(case):
 )
 def test_messages_say_what_to_do(changes, drop, message):
     assert any(message in entry.message for entry in loaded(edited(BASE, changes, drop)).diagnostics)
+
+
+@pytest.mark.parametrize("place", ["/tools/0", "/tools/0/annotations", "/prompts/0/arguments/0", "/auth"])
+@pytest.mark.parametrize(
+    ("target", "level", "code"),
+    [
+        ("#/nowhere", "error", "unresolved-ref"),
+        ("a.yaml", "error", "unresolved-ref"),
+        ("#/server", "warning", "unknown-field"),
+    ],
+)
+def test_a_reference_outside_a_schema_must_resolve_too(place, target, level, code):
+    assert found(loaded(edited(BASE, {f"{place}/$ref": target}))) == [(level, code, f"{place}/$ref")]
+
+
+def test_an_extension_among_url_variables_is_no_variable():
+    result = loaded(edited(BASE, {"/transports/1/variables/x-owner": "platform"}))
+    assert (found(result), [*result.contract.transports[1].details]) == ([], ["variables.x-owner"])
+
+
+def test_a_target_that_is_no_date_is_no_revision():
+    assert loaded(edited(BASE, {"/x-mcpProtocolVersion": "11/25/2025"})).contract.revisions.value == ()
 
 
 def test_every_problem_is_given_at_once_in_the_order_of_the_text():

@@ -83,6 +83,8 @@ class Fields:
             value, pointer = group.any(name)
             if has(value, needed):
                 yield name, Fields(value, pointer)
+            elif name.startswith("x-"):
+                group.keep(name, Field(value, pointer))
             else:
                 group.keep_malformed(name, value)
 

@@ -1,5 +1,6 @@
 """An MCPDS document as a Contract."""
 
+import re
 from collections.abc import Mapping
 
 from mcpds.contract import Contract, Example, Field, Schema, Scheme, Security
@@ -9,6 +10,8 @@ from mcpds.formats.fields import Fields, has
 from mcpds.formats.primitives import PrimitiveReader, anonymous, capabilities, one_revision, server_fields
 from mcpds.formats.schemes import read_scheme
 from mcpds.values import Json
+
+TARGET = "x-mcpProtocolVersion"
 
 
 def read(document: Json) -> Contract:
@@ -26,7 +29,7 @@ def read(document: Json) -> Contract:
         name=server.take("name", str, None),
         version=server.take("version", str, None),
         instructions=root.take("instructions", str, None),
-        revisions=one_revision(root.take("x-mcpProtocolVersion", str, None)),
+        revisions=_target(root),
         lists_revisions=False,
         capabilities=tuple(capabilities(root.nested("capabilities"))),
         client_requirements={
@@ -39,6 +42,12 @@ def read(document: Json) -> Contract:
         **_Primitives(document).read(root),
         details=root.details(),
     )
+
+
+def _target(root: Fields) -> Field[tuple[str, ...]]:
+    """Only a date is a revision. Other text could not be ordered, so it stays among the details."""
+    is_date = re.fullmatch(r"\d{4}-\d\d-\d\d", str(root.raw.get(TARGET)))
+    return one_revision(root.take(TARGET, str, None)) if is_date else Field((), "")
 
 
 class _Primitives(PrimitiveReader):

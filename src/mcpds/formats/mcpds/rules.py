@@ -2,33 +2,51 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
-from mcpds.contract import Contract, Part, ResourceTemplate, Tool
+from mcpds.contract import Contract, ResourceTemplate, Tool
 from mcpds.formats import checks
 from mcpds.formats.explain import Flaw, flaws, suggestion
+from mcpds.formats.mcpds.reader import TARGET
 from mcpds.formats.mcpds.structure import STRUCTURE
-from mcpds.values import join
+from mcpds.formats.primitives import HINTS
+from mcpds.values import Json, join, lookup
 
 _ROOT_KEYS = frozenset(STRUCTURE["properties"])
 _TOOL_KEYS = frozenset(STRUCTURE["properties"]["tools"]["items"]["properties"])
+_ANNOTATION_KEYS = frozenset(("title", *HINTS))
 
 
 def check(contract: Contract) -> Iterator[Flaw]:
-    yield from flaws(contract.raw, STRUCTURE)
+    for flaw in flaws(contract.raw, STRUCTURE):
+        yield _stray_reference(contract.raw, flaw.pointer) if flaw.pointer.endswith("/$ref") else flaw
     for collection in checks.by_kind(contract).values():
         yield from checks.repeats(collection, "name", contract)
     # A schema may choose any dialect, but every reference must resolve within the document.
     yield from checks.schema_flaws(checks.schemas_of(*contract.tools), tolerated=["unknown-dialect"])
-    if not all(re.fullmatch(r"\d{4}-\d\d-\d\d", revision) for revision in contract.revisions.value):
+    if contract.raw.get(TARGET) is not None and not contract.revisions.value:
         message = "A protocol revision is a date such as 2025-11-25. Write it so, or it cannot be ordered."
-        yield Flaw("invalid-value", contract.revisions.pointer, message, "warning")
+        yield Flaw("invalid-value", join("", TARGET), message, "warning")
     has_tasks = any(capability.path == "tasks" for capability in contract.capabilities)
     for tool in contract.tools:
         yield from _tool_flaws(tool, has_tasks)
     for template in contract.templates:
         yield from _parameter_flaws(template)
-    yield from _misspelt_keys(contract, _ROOT_KEYS)
+    yield from _misspelt_keys(contract.raw, "", _ROOT_KEYS)
+
+
+def _stray_reference(document: Json, pointer: str) -> Flaw:
+    """A `$ref` outside a schema must resolve as any other, though it stands for nothing."""
+    from urllib.parse import unquote
+
+    advice = "Only a schema's $ref is followed: write the value out, or share it with a YAML anchor."
+    reference = lookup(document, pointer)
+    if isinstance(reference, str) and reference.startswith("#/"):
+        with suppress(LookupError):
+            lookup(document, unquote(reference[1:]))
+            return Flaw("unknown-field", pointer, f"This reference has no effect. {advice}", "warning")
+    return Flaw("unresolved-ref", pointer, f"This reference leads to nothing in the document. {advice}")
 
 
 def _tool_flaws(tool: Tool, has_tasks: bool) -> Iterator[Flaw]:
@@ -43,7 +61,11 @@ def _tool_flaws(tool: Tool, has_tasks: bool) -> Iterator[Flaw]:
             f"The tool {tool.name!r} can run as a task, but the server has no `capabilities.tasks`. Add it."
         )
         yield Flaw("missing-capability", tool.task_support.pointer, message, "warning")
-    yield from _misspelt_keys(tool, _TOOL_KEYS)
+    if not _TOOL_KEYS.issuperset(tool.raw):
+        yield from _misspelt_keys(tool.raw, tool.pointer, _TOOL_KEYS)
+    annotations = tool.raw.get("annotations")
+    if isinstance(annotations, dict) and not _ANNOTATION_KEYS.issuperset(annotations):
+        yield from _misspelt_keys(annotations, f"{tool.pointer}/annotations", _ANNOTATION_KEYS)
 
 
 def _parameter_flaws(template: ResourceTemplate) -> Iterator[Flaw]:
@@ -64,12 +86,12 @@ def _parameter_flaws(template: ResourceTemplate) -> Iterator[Flaw]:
             yield Flaw("template-parameter", template.uri.pointer, message, "warning")
 
 
-def _misspelt_keys(part: Part, known: frozenset[str]) -> Iterator[Flaw]:
+def _misspelt_keys(members: dict[str, Json], pointer: str, known: frozenset[str]) -> Iterator[Flaw]:
     """Unknown keys are legal, but `outputschema` or `Tools` would quietly go ungated."""
-    for key in sorted(part.raw.keys() - known):
-        if not key.startswith(("x-", "_", "$")) and (advice := _advice(key, known.difference(part.raw))):
+    for key in sorted(members.keys() - known):
+        if not key.startswith(("x-", "_", "$")) and (advice := _advice(key, known.difference(members))):
             message = f"MCPDS has no field {key!r} here, so it is not checked.{advice}"
-            yield Flaw("unknown-field", join(part.pointer, key), message, "warning")
+            yield Flaw("unknown-field", join(pointer, key), message, "warning")
 
 
 @lru_cache

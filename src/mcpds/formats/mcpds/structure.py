@@ -20,9 +20,12 @@ from mcpds.formats.shapes import (
     record,
 )
 
+_NO_REFERENCE: dict[str, Shape] = {"$ref": {"type": "null"}}
+"""Only schemas have references. Failing on any other is how the rules find it without a walk of their own."""
+
 
 def _part(required: dict[str, Shape], /, **optional: Shape) -> Shape:
-    return record(required | nullable(optional), " ".join(required))
+    return record(required | nullable(optional) | _NO_REFERENCE, " ".join(required))
 
 
 _LABEL = "[A-Za-z0-9](?:[A-Za-z0-9_-]*[A-Za-z0-9])?"
@@ -36,6 +39,7 @@ _ICONS = list_of(record(ICON_FIELDS, "src"))
 _SHOWN = {"title": TEXT, "description": TEXT, "icons": _ICONS, "meta": OBJECT}
 _FLAG: Shape = {"type": ["boolean", "object"]}
 _INPUT = {"description": TEXT, "isRequired": BOOLEAN, "isSecret": BOOLEAN, "choices": list_of({})}
+_EXTENSIBLE: Shape = {"patternProperties": {"^x-": {}}}
 _NAMED_INPUTS = list_of(_part({"name": FILLED}, **_INPUT))
 
 _SERVER = _part(
@@ -62,13 +66,12 @@ _CAPABILITIES = _part(
 _TRANSPORT = _part(
     {"type": choice("stdio", *REMOTE_TYPES)},
     url=TEXT,
-    variables=map_of(_part({}, **_INPUT)),
+    variables=map_of(_part({}, **_INPUT)) | _EXTENSIBLE,
     headers=_NAMED_INPUTS,
     sessions=BOOLEAN,
     sse=BOOLEAN,
     cors=_part({}, allowedOrigins=TEXTS),
 ) | depending_on("type", {" ".join(REMOTE_TYPES): _part({"url": FILLED})})
-_EXTENSIBLE: Shape = {"patternProperties": {"^x-": {}}}
 _SCHEME = _part(
     {"type": choice("none", "oauth2", "env")},
     flows=map_of(_part({}, scopes=OBJECT, **dict.fromkeys(ENDPOINTS, TEXT))) | _EXTENSIBLE,
@@ -77,11 +80,12 @@ _SCHEME = _part(
 )
 _TOOL = record(
     {"name": _TOOL_NAME | {"maxLength": 128}, "title": TEXT, "description": TEXT, "inputSchema": OBJECT}
+    | _NO_REFERENCE
     | nullable(
         {
             "outputSchema": OBJECT,
-            "annotations": record({"title": TEXT} | nullable(dict.fromkeys(HINTS, BOOLEAN))),
-            "execution": record({"taskSupport": choice("forbidden", "optional", "required")}),
+            "annotations": record({"title": TEXT} | nullable(dict.fromkeys(HINTS, BOOLEAN)) | _NO_REFERENCE),
+            "execution": record({"taskSupport": choice("forbidden", "optional", "required")} | _NO_REFERENCE),
             "icons": _ICONS,
             "examples": list_of(_part({}, name=TEXT)),
             "meta": OBJECT,
