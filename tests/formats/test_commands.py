@@ -4,10 +4,12 @@ import pytest
 
 import mcpds
 from mcpds.pipeline.export import export
-from support.formats import BASE, CAPTURE, edited, loaded
+from support.formats import BASE, CAPTURE, CASES, edited, loaded
 from support.specs import spec, tool
 
 HEADER = "/transports/1/headers/0"
+ARGUMENT = "/packaging/packages/0/packageArguments/0"
+TOKEN = "made4up7token9for2a5test1"
 
 
 def codes(report):
@@ -85,6 +87,35 @@ def test_export_writes_values_as_the_registry_takes_them(folder):
     assert (entry["remotes"][0]["variables"], warnings) == ({"branch": {"default": "8080"}}, ())
 
 
+def test_export_keeps_the_text_of_a_number(folder):
+    text = (CASES / "base.mcp.yaml").read_text(encoding="utf-8").replace("central", "1.10")
+    entry = json.loads(export(folder.write("mcp.yaml", text)).text)
+    branch = entry["remotes"][0]["variables"]["branch"]
+    assert (branch["default"], branch["choices"]) == ("1.10", ["1.10", "east"])
+
+
+@pytest.mark.parametrize(
+    ("changes", "secret"),
+    [
+        ({ARGUMENT: {"type": "named", "name": "-e", "value": "API_TOKEN=hunter2"}}, "hunter2"),
+        ({ARGUMENT: {"type": "positional", "value": "--password=hunter2"}}, "hunter2"),
+        ({HEADER: {"name": "X-Card", "isSecret": True, "default": TOKEN, "placeholder": TOKEN}}, TOKEN),
+        ({"/packaging/packages/0/x-deploy": {"token": TOKEN}}, TOKEN),
+        ({"/packaging/meta": {"org.example/build": {"apiKey": TOKEN}}}, TOKEN),
+    ],
+)
+def test_export_leaves_out_a_secret_within_other_text(folder, changes, secret):
+    entry, warnings = exported(folder, changes)
+    assert warnings
+    assert secret not in repr((entry, warnings))
+
+
+@pytest.mark.parametrize("value", ["API_TOKEN={token}", "API_TOKEN", "AUTH_MODE=basic", "LOG_LEVEL=debug"])
+def test_export_keeps_an_argument_that_assigns_no_secret(folder, value):
+    argument = {"type": "named", "name": "-e", "value": value}
+    assert exported(folder, {ARGUMENT: argument})[0]["packages"][0]["packageArguments"] == [argument]
+
+
 def test_export_fits_what_is_only_for_display(folder):
     entry, warnings = exported(
         folder, {"/server/description": "Lends books. " * 9, "/server/title": "a" * 101}
@@ -114,6 +145,7 @@ def test_export_leaves_secrets_out(folder, header):
     [
         {"name": "Authorization", "isSecret": True, "value": "Bearer {token}"},
         {"name": "Sort-Key", "isSecret": False, "default": "title"},
+        {"name": "Public-Key", "isSecret": False, "default": TOKEN},
     ],
 )
 def test_export_keeps_what_is_no_secret(folder, header):

@@ -11,8 +11,9 @@ from mcpds.formats.explain import Flaw, diagnose, label
 from mcpds.formats.load import Spec
 from mcpds.formats.projection import DISPLAY_FIELDS, origin, project
 from mcpds.pipeline.validate import load_named
-from mcpds.policy.credentials import is_credential_name, is_placeholder, mask_urls
+from mcpds.policy.credentials import in_arguments, is_credential_name, is_placeholder, looks_random, mask_urls
 from mcpds.policy.redaction import Redactor
+from mcpds.policy.secrets import find_secrets
 from mcpds.report import Diagnostic
 from mcpds.sources.revisions import Workspace
 from mcpds.values import Json, join, split
@@ -33,8 +34,13 @@ def export(file: str | os.PathLike[str], *, cwd: str | os.PathLike[str] | None =
     assert document
     if "mcpds" not in document.value:
         raise McpdsError(f"{spec.name} is {contract.format}. Only MCPDS has what a server.json needs.")
-    entry = project(contract)
-    flaws = [*_withhold_secrets(entry, "", secret=False), *_shorten(entry), *_fit_registry(entry)]
+    entry = project(contract, document)
+    flaws = [
+        *_withhold_secrets(entry, "", secret=False),
+        *_withhold_tokens(entry, "", _tokens(document.value)),
+        *_shorten(entry),
+        *_fit_registry(entry),
+    ]
     found = diagnose(document, (flaw._replace(pointer=origin(flaw.pointer, contract)) for flaw in flaws))
     _refuse(spec, found)
     return Exported(json.dumps(entry, indent=2, ensure_ascii=False) + "\n", _lines(spec, found))
@@ -89,13 +95,47 @@ def _withhold_secrets(value: Json, pointer: str, *, secret: bool, name: str = ""
     elif isinstance(value, dict):
         if not pointer.startswith("/_meta"):
             name = str(value.get("name") or value.get("valueHint") or name)
-            secret = value.get("isSecret", secret or (pointer != "" and is_credential_name(name))) is True
+            suspect = (pointer != "" and is_credential_name(name)) or _assigns_credential(value.get("value"))
+            secret = value.get("isSecret", secret or suspect) is True
         for key in [key for key in ("value", "default", "choices") if secret and _is_literal(value, key)]:
-            del value[key]
+            _drop(value, key)
             message = f"The {key} of {name!r} is left out as a secret. If it is none, set `isSecret: false`."
             yield Flaw("secret", join(pointer, key), message, "warning")
         for key, held in value.items():
             yield from _withhold_secrets(held, join(pointer, key), secret=secret, name=key)
+
+
+def _drop(setting: dict[str, Json], key: str) -> None:
+    del setting[key]
+    if key == "value" and setting.get("type") == "positional":
+        setting.setdefault("valueHint", "secret")  # The registry wants one of the two.
+
+
+def _assigns_credential(text: Json) -> bool:
+    """As `API_TOKEN=abc` and `--password=abc` do."""
+    found = in_arguments([text]) if isinstance(text, str) and "://" not in text else ()
+    return any(is_credential_name(lead) and not is_placeholder(held) for lead, held in found)
+
+
+def _tokens(document: Json) -> set[str]:
+    """The secrets that cannot be ordinary words, or a tenant's id in an endpoint."""
+    found = (str(secret.value) for secret in find_secrets([document]) if secret.key != "args")
+    return set(filter(looks_random, found))
+
+
+def _withhold_tokens(value: Json, pointer: str, tokens: set[str]) -> Iterator[Flaw]:
+    """Drop any other text that has a token in it: a placeholder, say, or an extension."""
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _withhold_tokens(item, join(pointer, index), tokens)
+    elif isinstance(value, dict) and value.get("isSecret") is not False:
+        for key, held in list(value.items()):
+            if isinstance(held, str) and any(token in held for token in tokens):
+                _drop(value, key)
+                message = f"{label(join(pointer, key))} is left out, as it has a secret in it. Remove that."
+                yield Flaw("secret", join(pointer, key), message, "warning")
+            else:
+                yield from _withhold_tokens(held, join(pointer, key), tokens)
 
 
 def _is_literal(setting: dict[str, Json], key: str) -> bool:
