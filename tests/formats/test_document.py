@@ -149,6 +149,7 @@ def test_a_span_is_the_scalar_as_written(text, written):
         ("a.yaml", "1: a\n'1': b\n", "duplicate-key", 2, 1, "twice"),
         ("a.json", '{"a": 1,\n "\\u0061": 2}', "duplicate-key", 2, 2, "'a' appears twice"),
         ("a.json", '{"a": 1, "a": "\\u003a"}', "duplicate-key", 1, 10, "twice"),
+        ("a.json", '{"a": 1, "a": "\\u003A"}', "duplicate-key", 1, 10, "twice"),
         (
             "a.yaml",
             "a: [1,\n<<<<<<< HEAD\n 2,\n=======\n 3,\n>>>>>>> b\n ]",

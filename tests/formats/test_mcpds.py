@@ -53,6 +53,17 @@ def test_a_reference_outside_a_schema_must_resolve_too(place, target, level, cod
     assert found(loaded(edited(BASE, {f"{place}/$ref": target}))) == [(level, code, f"{place}/$ref")]
 
 
+@pytest.mark.parametrize(("length", "valid"), [(128, True), (129, False)])
+def test_a_tool_name_has_at_most_128_characters(length, valid):
+    assert loaded(spec(tool("a" * length))).valid == valid
+
+
+@pytest.mark.parametrize(("support", "warnings"), [("forbidden", 0), ("optional", 1), ("required", 1)])
+def test_a_tool_that_can_run_as_a_task_needs_the_capability(support, warnings):
+    changed = edited(BASE, {"/tools/0/execution/taskSupport": support}, ["/capabilities/tasks"])
+    assert [code for _, code, _ in found(loaded(changed))] == ["missing-capability"] * warnings
+
+
 def test_an_extension_among_url_variables_is_no_variable():
     result = loaded(edited(BASE, {"/transports/1/variables/x-owner": "platform"}))
     assert (found(result), [*result.contract.transports[1].details]) == ([], ["variables.x-owner"])
