@@ -40,6 +40,27 @@ def test_two_commits_are_compared_themselves(diverged, arguments):
     }
 
 
+@pytest.mark.parametrize(
+    ("default", "namesake"),
+    [
+        ("refs/heads/main", "refs/tags/main"),
+        ("refs/heads/master", "refs/tags/main"),
+        ("refs/remotes/upstream/main", "refs/tags/main"),
+        ("refs/remotes/origin/trunk", "refs/tags/origin/trunk"),
+        ("refs/remotes/origin/trunk", "refs/heads/origin/trunk"),
+    ],
+)
+def test_a_namesake_does_not_stand_in_for_the_default_branch(diverged, default, namesake):
+    base = diverged.git("rev-parse", "main")
+    diverged.git("branch", "--delete", "--force", "main")
+    diverged.git("update-ref", default, base)
+    if default.endswith("origin/trunk"):
+        diverged.git("symbolic-ref", "refs/remotes/origin/HEAD", default)
+    diverged.git("update-ref", namesake, "HEAD")
+    status, report = diverged.report("check")
+    assert (status, edits(report)) == (1, {"tool-removed lend"})
+
+
 def test_a_range_with_no_start_starts_from_head_unless_that_is_its_end_too(diverged):
     assert edits(diverged.report("diff", "..main")[1]) == {"tool-added lend", "tool-added give_back"}
     assert diverged.report("diff", "..topic")[1]["verdict"] == "none"

@@ -32,13 +32,20 @@ def default_branch(repo: Repository) -> str | None:
     """`origin/HEAD`, else `main`, else `master`, by a name that find_commit takes."""
     target = repo.symbolic_target(f"{_REMOTE}origin/HEAD")
     if target and repo.resolve(target):
-        return target.removeprefix(_REMOTE)
+        return _shortest(repo, target, target.removeprefix(_REMOTE))
     for name in ("main", "master"):
-        if find_commit(repo, name):
-            return name
-        if repo.resolve(f"{_REMOTE}origin/{name}"):
-            return f"origin/{name}"
+        if repo.resolve(_LOCAL + name):
+            return _shortest(repo, _LOCAL + name, name)
+        if len(tracking := _tracking(repo, name)) == 1:
+            return _shortest(repo, _REMOTE + tracking[0], name)
+        if f"origin/{name}" in tracking:
+            return _shortest(repo, f"{_REMOTE}origin/{name}", f"origin/{name}")
     return None
+
+
+def _shortest(repo: Repository, reference: str, short: str) -> str:
+    """git prefers a tag to a branch of the same name, which would put another commit in the base's place."""
+    return short if find_commit(repo, short) == repo.resolve(reference) else reference
 
 
 def is_default_branch(repo: Repository, revision: str) -> bool:
