@@ -83,3 +83,8 @@
   new_defs:
     List: *list
     Numbers: {$id: "https://example.org/numbers", $ref: list, $defs: {Item: {$dynamicAnchor: item, type: integer}}}
+
+# Witnesses that take some finding
+- {name: distinct-dates, relation: narrower, old: {type: array, items: {format: date, type: string}, uniqueItems: true}, new: {type: array, items: {format: date, type: string}, uniqueItems: true, maxItems: 5}}
+- {name: required-key-with-a-refused-name, relation: narrower, old: {type: object, required: [a, c], maxProperties: 2}, new: {type: object, required: [a, c], maxProperties: 2, propertyNames: {pattern: "^a"}}}
+- {name: repeat-after-a-tuple, relation: narrower, old: {type: array, prefixItems: [{type: string}, {type: integer}], items: {type: object}}, new: {type: array, prefixItems: [{type: string}, {type: integer}], items: {type: object}, uniqueItems: true}}

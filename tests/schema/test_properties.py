@@ -45,8 +45,13 @@ def test_no_value_refutes_a_safe_verdict_and_every_witness_is_true(random, side)
 @given(seeds, st.sampled_from(["input", "output"]))
 def test_a_schema_is_never_shown_to_differ_from_its_respelling(random, side):
     old = generate.tool_schema(random)
-    found = checked_findings(old, generate.respelled(random, old), side)
-    assert verdict([finding for finding in found if not is_unproven(finding)]) in ("cosmetic", "none")
+    new = generate.respelled(random, old)
+    found = checked_findings(old, new, side)
+    if verdict(found) not in ("cosmetic", "none"):
+        # The prover may fail in one direction, which leaves that one unproven and the other additive.
+        breaks = [f for f in found + checked_findings(new, old, side) if verdict([f]) == "breaking"]
+        assert breaks
+        assert all(map(is_unproven, breaks))
 
 
 @searching

@@ -80,7 +80,7 @@ def numbered(value: Json, number: int) -> Iterator[Json]:
     """Values much like the given one, that differ for each number."""
     if isinstance(value, str):
         for mark in (str(number), "".join(chr(ord("a") + int(digit)) for digit in str(number))):
-            yield from (value + mark, mark + value, value[: -len(mark)] + mark)
+            yield from (value + mark, mark + value, value[: -len(mark)] + mark, mark + value[len(mark) :])
     elif isinstance(value, dict):
         yield from (value | {key: other} for key in value for other in numbered(value[key], number))
         yield value | {"number": number}
@@ -93,7 +93,8 @@ def numbered(value: Json, number: int) -> Iterator[Json]:
 def _matching(pattern: str, length: int) -> list[str]:
     from mcpds.compare.schema.patterns import matching
 
-    return matching(pattern, length)
+    # Validators disagree on whether there was a year 0.
+    return [text for text in matching(pattern, length) if not re.match(r"0000-\d\d-\d\d", text)]
 
 
 def numbers(view: View, *, fractional: bool) -> Iterator[int | float]:

@@ -136,7 +136,7 @@ class Sampler:
         allowed = all_of(_STRING, names, *view.values("propertyNames"))
         judge = Judge(allowed, self._guard)
         yield from filter(judge.accepts, ["extra"])
-        yield from islice(filter(judge.accepts, view.names), 50)
+        yield from islice(filter(judge.accepts, view.required | view.names), 50)
         patterns = [Node({"pattern": pattern}) for rule in view.key_rules for pattern in rule.patterns]
         for pattern in (TRUE, *patterns):
             yield from islice(self.values(allowed, pattern, within=within), _VARIATIONS)

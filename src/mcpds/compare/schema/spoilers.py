@@ -73,7 +73,7 @@ def _of_objects(target: View, context: View, keys: Keys) -> Iterator[Node]:
 
 def _of_arrays(target: View, context: View) -> Iterator[Node]:
     if True in target.values("uniqueItems"):
-        yield Node({"type": ARRAY, "minItems": 2})
+        yield from (Node({"type": ARRAY, "minItems": n + 2}) for n in sorted({0, context.prefix_length}))
     for holder in target.holders.get("contains", ()):
         wanted = holder.keywords["contains"]
         yield Node({"type": ARRAY, "items": negation(wanted)})
