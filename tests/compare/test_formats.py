@@ -60,7 +60,8 @@ def test_a_registry_name_is_not_held_against_a_program_name():
 
 
 def test_a_spec_equals_its_server_json():
-    exported = project(loaded(BASE).contract)
+    design = loaded(BASE)
+    exported = project(design.contract, design.document)
     found = report(BASE, exported)
     assert found.changes == ()
     assert {"tools", "stdio transports"} <= {*found.not_compared}
