@@ -58,7 +58,7 @@ def lookup(value: Json, pointer: str) -> Json:
     for step in split(pointer):
         if isinstance(value, dict):
             value = value[step]
-        elif isinstance(value, list) and step.isdecimal():
+        elif isinstance(value, list) and step.isdecimal() and str(int(step[:20])) == step:
             value = value[int(step)]
         else:
             raise LookupError(pointer)

@@ -51,3 +51,17 @@ def test_a_refusal_names_the_place_and_not_the_value():
     schema = Schema(shaped(pin={"maxLength": 2}), "")
     assert refusal(schema, {"pin": "12"}) is None
     assert refusal(schema, {"pin": "1234"}) == "pin: the value is longer than 2 characters"
+
+
+@pytest.mark.parametrize(
+    ("schema", "advice"),
+    [
+        ({"maximum": "5"}, "type number here, without quotes"),
+        ({"$ref": None}, "in quotes"),
+        ({"$schema": 5}, "type string here"),
+        ({"allOf": [{}, {"$ref": "#/allOf/00"}]}, "leads to no schema"),
+    ],
+)
+def test_a_flaw_comes_with_what_to_do(schema, advice):
+    (problem,) = problems(Schema(schema, ""))
+    assert advice in problem.message

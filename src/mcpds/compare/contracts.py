@@ -63,7 +63,8 @@ def compare_contracts(old: Contract, new: Contract, hosts: Collection[str] | Non
     parts = [entry for _, walk in views for entry in walk.changed]
     subjects = dict.fromkeys([server, *(subject for _, walk in views for subject in walk.subjects)])
     subjects |= dict.fromkeys(finding.subject for finding in findings)
-    findings = smuggling.mark(findings, parts, Pair(old, new, server, silent))
+    untouched = (part for _, walk in views for part in walk.untouched)
+    findings = smuggling.mark(findings, parts, untouched, Pair(old, new, server, silent))
     return Comparison(findings, tuple(subjects), overlap.left_out(old, new, silent))
 
 
@@ -91,6 +92,7 @@ class _Walk:
         self._is_whole = view.is_whole
         self.subjects: list[Subject] = []
         self.changed: list[Pair[Part]] = []
+        self.untouched: list[Part] = []
 
     def findings(self) -> list[Finding]:
         old, new = self._root.old, self._root.new
@@ -116,7 +118,9 @@ class _Walk:
             if rules.renamed and subject != (now := _subject(kind, new)):
                 subject = subject._replace(renamed_to=now.name)
             self.subjects.append(subject)
-            if not self._is_untouched(old, new):
+            if self._is_untouched(old, new):
+                self.untouched.append(new)
+            else:
                 pair = Pair[Part](old, new, subject, root.silent)
                 self.changed.append(pair)
                 yield from self._for_hosts(list(self._compare(pair, rules)), old, new)

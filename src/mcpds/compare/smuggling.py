@@ -10,10 +10,14 @@ from mcpds.contract import Contract, Field, Part
 from mcpds.report import Subject
 from mcpds.values import Json, lookup
 
+_BATCH = 100
 
-def mark(findings: list[Finding], changed: Iterable[Pair[Part]], whole: Pair[Contract]) -> list[Finding]:
+
+def mark(
+    findings: list[Finding], changed: Iterable[Pair[Part]], untouched: Iterable[Part], whole: Pair[Contract]
+) -> list[Finding]:
     """The findings, flagged where their text gains hidden characters, and one more for any gain they miss."""
-    if not hidden.runs(whole.new.raw):
+    if not any(map(hidden.runs, _pieces(whole.new.raw, {id(part.raw) for part in untouched}))):
         return findings
     findings = [marked(finding, finding.old.value, finding.new.value) for finding in findings]
     reported: defaultdict[Subject, set[str]] = defaultdict(set)
@@ -24,6 +28,19 @@ def mark(findings: list[Finding], changed: Iterable[Pair[Part]], whole: Pair[Con
             findings.append(finding)
             reported[pair.subject].update(finding.hidden)
     return findings + list(_missed(whole, set().union(*reported.values())))
+
+
+def _pieces(document: Json, untouched: set[int]) -> Iterator[Json]:
+    """A document without its untouched parts, in pieces that are cheap to look at and to hold."""
+    sections = document if isinstance(document, dict) else {"": document}
+    yield list(sections)
+    for section in sections.values():
+        items = (
+            [item for item in section if id(item) not in untouched]
+            if isinstance(section, list)
+            else [section]
+        )
+        yield from (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
 
 
 def marked(finding: Finding, old: Json, new: Json) -> Finding:

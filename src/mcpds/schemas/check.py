@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import jsonschema_rs
 
 from mcpds.contract import Schema
-from mcpds.schemas.keywords import METASCHEMAS, REFERENCES, dialect_of, subschemas
+from mcpds.schemas.keywords import LATEST, METASCHEMAS, REFERENCES, dialect_of, subschemas
 from mcpds.schemas.regex import is_regex
 from mcpds.values import Json, canonical, join, lacks_keys
 
@@ -29,6 +29,8 @@ class Problem(NamedTuple):
 
 def problems(schema: Schema) -> Iterator[Problem]:
     dialect = dialect_of(schema.value)
+    if dialect is None and not isinstance(schema.value["$schema"], str):
+        dialect = LATEST  # Whose metaschema has a word for that.
     if dialect is None:
         message = (
             "This dialect of JSON Schema is not supported. Use 2020-12 or draft-07, or leave `$schema` out."
@@ -93,6 +95,13 @@ def _advice(error: jsonschema_rs.ValidationError) -> str:
         return "`required` is a list of names, beside the `properties` that declares them"
     if keyword in ("exclusiveMinimum", "exclusiveMaximum") and isinstance(error.instance, bool):
         return f"`{keyword}` takes the bound itself, as a number"
+    if keyword == "$ref" and error.instance is None:
+        return "`$ref` is empty; in YAML, put a reference that starts with # in quotes"
+    if isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Type):
+        quotes = (
+            ", without quotes" if isinstance(error.instance, str) and "object" not in error.kind.types else ""
+        )
+        return f"write a value of type {' or '.join(sorted(error.kind.types))} here{quotes}"
     return error.message
 
 
