@@ -1,7 +1,17 @@
 """The format-neutral model of what a server promises. Every part remembers its JSON Pointer."""
 
-from collections.abc import Mapping
-from typing import Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar, dataclass_transform
+from collections.abc import Callable, Mapping
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    Self,
+    TypeAlias,
+    TypeVar,
+    dataclass_transform,
+)
 
 from mcpds.values import Json
 
@@ -79,6 +89,19 @@ class _Frozen:
 
     def replace(self, **changes: object) -> Self:
         return type(self)(**vars(self) | changes)
+
+    @classmethod
+    def partly(cls, rest: Callable[[], dict[str, Any]], **fields: object) -> Self:
+        """One whose other fields are read when one of them is first needed."""
+        return cls(**fields, _rest=rest)
+
+    if not TYPE_CHECKING:  # A type checker would take this to allow any attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            if "_rest" not in vars(self):
+                raise AttributeError(name)
+            vars(self).update(vars(self).pop("_rest")())
+            return getattr(self, name)
 
 
 class Part(_Frozen):

@@ -15,7 +15,7 @@ from mcpds.report import Diagnostic, Location
 from mcpds.values import MAX_BYTES, MAX_DEPTH, Json, split
 
 _FRAMES_PER_LEVEL = 10
-_BLOCK = 4096
+_BLOCK = 1024
 _CLIENT_SETTINGS = r'(?:[\s{]|//.*+)*+"(?:mcpServers|servers|inputs|context_servers)"\s*:'
 
 

@@ -57,34 +57,32 @@ class PrimitiveReader:
         """Its protocol revisions, its security and the client capabilities that it needs."""
         return None, None, {}
 
-    def _common(self, fields: Fields, kind: str) -> dict[str, Any]:
-        """Call it last, as it gathers the details."""
+    def _identity(self, fields: Fields, kind: str) -> dict[str, Any]:
         scope, security, client_requirements = self.conditions(fields, kind)
-        has_note = isinstance(fields.raw.get("deprecated"), str)  # A note stays among the details.
         return {
             "pointer": fields.pointer,
             "raw": fields.raw,
             "name": fields.name(),
-            "deprecated": Field(False, fields.pointer)
-            if has_note
-            else fields.take("deprecated", bool, False),
             "scope": scope,
             "security": security,
             "client_requirements": client_requirements,
-            "details": fields.details(),
         }
+
+    def _common(self, fields: Fields, kind: str) -> dict[str, Any]:
+        return self._identity(fields, kind) | _remarks(fields)
 
     def tool(self, tool: Fields) -> Tool:
         execution = tool.nested("execution") if "execution" in tool.raw else None
-        return Tool(
+        return Tool.partly(
+            # Validation needs none of this, and most tools are never compared.
+            lambda: {"hints": tool.nested("annotations").booleans(HINTS)} | _remarks(tool),
             input_schema=self.schema(tool, "inputSchema"),
             output_schema=self.schema(tool, "outputSchema"),
-            hints=tool.nested("annotations").booleans(HINTS),
             task_support=execution.take("taskSupport", str, "forbidden")
             if execution
             else Field("forbidden", tool.pointer),
             examples=self.examples(tool),
-            **self._common(tool, "tool"),
+            **self._identity(tool, "tool"),
         )
 
     def _resource(self, resource: Fields) -> Resource:
@@ -106,6 +104,13 @@ class PrimitiveReader:
 
     def _prompt(self, prompt: Fields) -> Prompt:
         return Prompt(arguments=prompt.each("arguments", _argument, "name"), **self._common(prompt, "prompt"))
+
+
+def _remarks(fields: Fields) -> dict[str, Any]:
+    """Call it last, as it gathers the details."""
+    has_note = isinstance(fields.raw.get("deprecated"), str)  # A note stays among the details.
+    deprecated = Field(False, fields.pointer) if has_note else fields.take("deprecated", bool, False)
+    return {"deprecated": deprecated, "details": fields.details()}
 
 
 def make_input(name: str, raw: Json, pointer: str, **stated: Any) -> Input:
