@@ -3,7 +3,9 @@
 import json
 import subprocess
 from functools import cache
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 from typing import NamedTuple
 
 import inputs
@@ -182,9 +184,11 @@ def action():
     folder, event = branched(117), FILES / "event.json"
     base = subprocess.check_output(["git", "rev-parse", "main"], cwd=folder, text=True).strip()
     event.write_text(json.dumps({"before": base, "ref": "refs/heads/next"}))
+    api = HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler)  # A push gets no comment, so it stays idle.
+    Thread(target=api.serve_forever, daemon=True).start()
     environment = {
         "GITHUB_ACTION_PATH": ROOT,
-        "GITHUB_API_URL": "http://127.0.0.1:9",  # A push gets no comment, so nothing is sent.
+        "GITHUB_API_URL": f"http://127.0.0.1:{api.server_port}",
         "GITHUB_EVENT_NAME": "push",
         "GITHUB_EVENT_PATH": event,
         "GITHUB_OUTPUT": FILES / "output",

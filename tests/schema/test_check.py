@@ -1,3 +1,6 @@
+import socket
+from select import select
+
 import pytest
 
 from mcpds.contract import Schema
@@ -35,7 +38,11 @@ def test_a_reference_inside_data_is_data():
 
 
 def test_an_unknown_dialect_is_named_and_not_fetched():
-    assert found({"$schema": "http://127.0.0.1:9/meta"}) == [("unknown-dialect", "/s/$schema")]
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/meta"
+        assert found({"$schema": address}) == [("unknown-dialect", "/s/$schema")]
+        assert found({"$ref": address}) == [("external-ref", "/s/$ref")]
+        assert select([listener], [], [], 0)[0] == []
 
 
 def test_a_target_elsewhere_in_the_document_is_checked_too():
