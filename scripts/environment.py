@@ -3,6 +3,7 @@
 import compileall
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -21,7 +22,8 @@ def prepare(extra: str = "") -> None:
     if stamp.exists():
         return
     print("Setting up .venv ...", file=sys.stderr)
-    venv.create(PROGRAMS.parent, with_pip=True)
+    if not shutil.which("pip", path=PROGRAMS):
+        venv.create(PROGRAMS.parent, with_pip=True)
     target = f"{ROOT}[{extra}]" if extra else str(ROOT)
     install = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*install, "--editable", target]):
