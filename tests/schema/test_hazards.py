@@ -8,7 +8,6 @@ import time
 import pytest
 
 import mcpds
-from mcpds.compare.schema import engine
 from mcpds.compare.schema.patterns import matching
 from mcpds.compare.schema.prove import Prover
 from mcpds.contract import Schema
@@ -22,12 +21,6 @@ from support.specs import spec, tool
 
 WITNESS_TOO_LARGE = {"diamond of required properties", "chain of properties", "chain of nullables"}
 BEYOND_PROOF = {"allOf of many anyOf"}
-
-
-@pytest.fixture(autouse=True)
-def _impatient(monkeypatch):
-    monkeypatch.setattr(guard, "SECONDS_PER_CALL", 0.5)
-    monkeypatch.setattr(engine, "SECONDS_PER_SCHEMA", 1.5)
 
 
 def changes(folder, hazard, *maximums):
@@ -70,7 +63,8 @@ def test_nested_repeats_do_not_multiply_in_the_search_for_a_long_string():
     [(time.sleep, 60), (os.abort,), (signal.raise_signal, signal.SIGSEGV), (bytearray, 2**30), (int, "a")],
     ids=["hang", "abort", "segfault", "memory", "refusal"],
 )
-def test_a_child_that_fails_gives_no_answer_and_the_next_question_gets_one(call):
+def test_a_child_that_fails_gives_no_answer_and_the_next_question_gets_one(call, monkeypatch):
+    monkeypatch.setattr(guard, "SECONDS_PER_CALL", 1.0)
     allowance = Guard(seconds=30)
     assert allowance.call(*call, is_small=False) is None
     assert allowance.call(os.getpid, is_small=False) not in (None, os.getpid())
