@@ -163,6 +163,11 @@ def test_a_named_base(repo, runner, base):
     assert changed(runner.push("refs/heads/feature", before, base=base)) == ["search", "renew"]
 
 
+def test_a_tag_does_not_stand_in_for_the_default_branch_named_as_base(repo, runner):
+    repo.commit(library(50), tag="main")
+    assert changed(runner.push("refs/heads/feature", NO_COMMIT, base="main")) == ["search"]
+
+
 def test_an_origin_that_cannot_filter(repo, runner):
     repo.git("config", "--remove-section", "uploadpack")
     repo.commit(library(50))

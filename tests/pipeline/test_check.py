@@ -351,3 +351,10 @@ def test_a_report_says_which_changes_it_fails_on(folder, command, fail_on, faili
     (spec,) = report.specs
     assert {change.subject.name for change in spec.changes if change.id in spec.failing_ids} == failing
     assert report.exit_code == bool(failing)
+
+
+def test_a_typed_default_branch_that_is_also_a_tag_is_refused(repo):
+    branch_off(repo, {"mcp.yaml": library()})
+    repo.commit({"mcp.yaml": broken()}, tag="main")
+    assert "both the default branch and a tag" in refusal(repo.mcpds("check", "main..HEAD"))
+    assert repo.mcpds("check", "refs/heads/main..HEAD").returncode == 1

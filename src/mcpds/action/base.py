@@ -18,7 +18,7 @@ def revisions(job: Job, checkout: Checkout) -> tuple[Revision, Revision]:
     if job.event("/pull_request/head/sha"):
         new = _pull_request_tip(job, checkout)
     if base := job.input("base"):
-        return _named(checkout, base, new), new
+        return _named(job, checkout, base, new), new
     if job.event("/pull_request/head/sha"):
         return _pull_request_base(job, checkout, new), new
     if job.github("EVENT_NAME") == "merge_group":
@@ -46,11 +46,10 @@ def _pull_request_base(job: Job, checkout: Checkout, new: Revision) -> Revision:
     return Revision(checkout.merge_base(tip, new.commit) or tip, label)
 
 
-def _named(checkout: Checkout, base: str, new: Revision) -> Revision:
+def _named(job: Job, checkout: Checkout, base: str, new: Revision) -> Revision:
     """A tag or commit as it is; a branch from where the new revision left it."""
-    names_branch = (
-        base.startswith("origin/") or not checkout.find(base) or checkout.find(f"refs/heads/{base}")
-    )
+    is_surely_a_branch = base.startswith("origin/") or base == _default_branch(job)
+    names_branch = is_surely_a_branch or not checkout.find(base) or checkout.find(f"refs/heads/{base}")
     if names_branch and (tip := checkout.branch(base.removeprefix("origin/"))):
         return Revision(checkout.merge_base(tip, new.commit) or tip, base)
     try:

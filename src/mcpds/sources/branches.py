@@ -18,9 +18,15 @@ def find_commit(repo: Repository, revision: str) -> str | None:
 
 
 def require_commit(repo: Repository, revision: str) -> str:
+    name, _ = _split(revision)
+    if repo.resolve(f"refs/tags/{name}") and f"/{default_branch(repo)}".endswith(f"/{name}"):
+        # git would take the tag, and whoever can push one could then choose what a gate compares with.
+        raise McpdsError(
+            f"'{name}' is both the default branch and a tag. "
+            f"Name {default_branch(repo)} or refs/tags/{name}, or delete the tag."
+        )
     if commit := find_commit(repo, revision):
         return commit
-    name, _ = _split(revision)
     if len(tracking := _tracking(repo, name)) > 1:
         raise McpdsError(f"Several remotes have a branch '{name}'. Name one: {' or '.join(tracking)}.")
     if repo.resolve("HEAD") is None and name in ("HEAD", "@"):
