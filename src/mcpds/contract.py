@@ -239,3 +239,7 @@ class Contract(Part):
     resources: tuple[Resource, ...]
     templates: tuple[ResourceTemplate, ...]
     prompts: tuple[Prompt, ...]
+
+    @property
+    def primitives(self) -> tuple[Primitive, ...]:
+        return (*self.tools, *self.resources, *self.templates, *self.prompts)

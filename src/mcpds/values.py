@@ -28,6 +28,11 @@ def same(one: Json, other: Json) -> bool:
     return one is other or (one == other and canonical(one) == canonical(other))
 
 
+def unordered(value: Json) -> Json:
+    """A list in a fixed order, for where its own means nothing. Any other value as it is."""
+    return sorted(value, key=canonical) if isinstance(value, list) else value
+
+
 def lacks_keys(*keys: str, **members: Json) -> Callable[[Json], bool]:
     """A test that a value has none of the keys at any depth, nor a key of `members` with that very value.
 

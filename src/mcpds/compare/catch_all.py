@@ -7,7 +7,7 @@ from mcpds.compare.addresses import normal_media_type, normal_url
 from mcpds.compare.finding import Finding
 from mcpds.compare.pairs import P, Pair
 from mcpds.contract import Field
-from mcpds.values import Json, canonical, join, lookup, same
+from mcpds.values import Json, canonical, join, lookup, same, unordered
 
 # The formats' own structured fields. In these, order and null mean nothing.
 _OWN = frozenset(
@@ -35,7 +35,7 @@ def compare_values(pair: Pair[P], field: str, old: Field[Json], new: Field[Json]
     if field.partition(".")[0] in _OWN and ".x-" not in field:
         name = field.rpartition(".")[2]
         written = _normal(name, old.value), _normal(name, new.value)
-        meant = _unordered(written[0]), _unordered(written[1])
+        meant = unordered(written[0]), unordered(written[1])
     if same(*meant):
         return
     places = _places(*written)
@@ -119,8 +119,4 @@ def _normal(key: str, value: Json, depth: int = 0) -> Json:
         return normal_url(value)
     if isinstance(value, str) and key == "mimeType":
         return normal_media_type(value)
-    return _unordered(value) if key in _OWN_LISTS else value
-
-
-def _unordered(value: Json) -> Json:
-    return sorted(value, key=canonical) if isinstance(value, list) else value
+    return unordered(value) if key in _OWN_LISTS else value

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 
 from mcpds.compare.details import silenced
 from mcpds.compare.pairs import is_deprecated
-from mcpds.compare.revisions import primitives
 from mcpds.compare.server import has_registry_name, same_name
 from mcpds.contract import Aspect, Contract, Part, Primitive, Transport
 from mcpds.errors import McpdsError
@@ -24,14 +23,14 @@ _STATES: Mapping[Aspect, Callable[[Contract], object]] = {
     "instructions": lambda c: c.instructions.value,
     "capabilities": lambda c: c.capabilities,
     "client requirements": lambda c: (
-        c.client_requirements or any(p.client_requirements for p in primitives(c))
+        c.client_requirements or any(p.client_requirements for p in c.primitives)
     ),
     "tools": lambda c: c.tools,
     "resources": lambda c: c.resources,
     "resource templates": lambda c: c.templates,
     "template parameters": lambda c: any(each.parameters for each in c.templates),
     "prompts": lambda c: c.prompts,
-    "deprecations": lambda c: any(map(is_deprecated, primitives(c))),
+    "deprecations": lambda c: any(map(is_deprecated, c.primitives)),
     "transports": lambda c: c.transports,
     "stdio transports": lambda c: any(each.type.value == "stdio" for each in c.transports),
     "transport variables": lambda c: any(each.headers or each.variables for each in c.transports),
@@ -44,14 +43,14 @@ _STATES: Mapping[Aspect, Callable[[Contract], object]] = {
         any(way.values()) for p in guarded(c) if p.security for way in p.security.value
     ),
     "transport security": lambda c: any(each.security for each in c.transports),
-    "primitive security": lambda c: any(each.security for each in primitives(c)),
+    "primitive security": lambda c: any(each.security for each in c.primitives),
     "packages": lambda c: c.packages,
 }
 
 
 def guarded(contract: Contract) -> tuple[Contract | Transport | Primitive, ...]:
     """The parts that can have security requirements."""
-    return (contract, *contract.transports, *primitives(contract))
+    return (contract, *contract.transports, *contract.primitives)
 
 
 def silent_in_either(old: Contract, new: Contract) -> frozenset[str]:

@@ -58,11 +58,7 @@ def merge(found: Iterable[tuple[View, list[Finding]]]) -> list[Finding]:
 
 
 def _parts(contract: Contract) -> tuple[_Scoped, ...]:
-    return (*primitives(contract), *contract.transports, *contract.capabilities)
-
-
-def primitives(contract: Contract) -> tuple[Primitive, ...]:
-    return (*contract.tools, *contract.resources, *contract.templates, *contract.prompts)
+    return (*contract.primitives, *contract.transports, *contract.capabilities)
 
 
 def _in_revision(contract: Contract, revision: str) -> Contract:

@@ -9,7 +9,7 @@ from mcpds.compare.pairs import P, Pair, absent
 from mcpds.compare.renames import words
 from mcpds.contract import Contract, Field
 from mcpds.report import Subject
-from mcpds.values import Json, canonical, same
+from mcpds.values import Json, same, unordered
 
 # These only hold capabilities. Empty, they declare nothing.
 _GROUPS = frozenset({"experimental", "extensions", "tasks.requests", "tasks.requests.tools"})
@@ -123,11 +123,7 @@ def compare_requirements(
     for path in _outermost(old.keys() - new.keys() - {*server_wide[1], *_GROUPS}):
         yield pair.report("client-capability-waived", old[path], absent(pair.new), capability=path)
     for path in sorted(old.keys() & new.keys()):
-        before, after = (_unordered(side[path].value) for side in (old, new))
+        before, after = (unordered(side[path].value) for side in (old, new))
         if not same(before, after):
             facts = {"capability": path, "old": before, "new": after}
             yield pair.report("client-capability-settings-changed", old[path], new[path], **facts)
-
-
-def _unordered(setting: Json) -> Json:
-    return sorted(setting, key=canonical) if isinstance(setting, list) else setting

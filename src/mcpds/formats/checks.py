@@ -1,7 +1,6 @@
 """Rules that several formats share and that no structural schema can express."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
 
 from mcpds.contract import Contract, Primitive, Schema, Tool
 from mcpds.formats.explain import Flaw, label
@@ -16,10 +15,6 @@ def by_kind(contract: Contract) -> dict[str, tuple[Primitive, ...]]:
         "resourceTemplate": contract.templates,
         "prompt": contract.prompts,
     }
-
-
-def primitives(contract: Contract) -> Iterator[Primitive]:
-    return chain.from_iterable(by_kind(contract).values())
 
 
 def schemas_of(*tools: Tool) -> Iterator[Schema]:

@@ -52,7 +52,7 @@ def _refuse(spec: Spec, found: Iterable[Diagnostic]) -> None:
 
 
 def _lines(spec: Spec, found: Iterable[Diagnostic]) -> tuple[str, ...]:
-    redactor = Redactor(spec.document.value if spec.document else None)
+    redactor = Redactor.of(spec)
     return tuple(
         f"{spec.name}:{entry.location.line}:{entry.location.column}: {redactor.text(entry.message)}"
         for entry in found

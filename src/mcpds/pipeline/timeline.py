@@ -133,7 +133,7 @@ def require_valid(file: SpecFile) -> Spec:
 def _invalid(file: SpecFile) -> McpdsError:
     name = f"{file.tree.label}:{file.path}" if file.tree.commit else file.path
     errors = (entry for entry in file.spec.diagnostics if entry.severity == "error")
-    mask = Redactor(file.spec.document.value if file.spec.document else None).text
+    mask = Redactor.of(file.spec).text
     return McpdsError(
         "\n".join(f"{name}:{at.line}:{at.column}: {mask(message)}" for _, _, message, at, _ in errors)
     )

@@ -46,7 +46,7 @@ def _diagnostics(spec: Spec, hosts: Collection[str] | None) -> tuple[Diagnostic,
     found = list(spec.diagnostics)
     if spec.document and spec.contract:
         found += diagnose(spec.document, (*failing_examples(spec.contract), *_hazards(spec.contract, hosts)))
-    redactor = Redactor(spec.document.value if spec.document else None)
+    redactor = Redactor.of(spec)
     return tuple(entry._replace(message=redactor.text(entry.message)) for entry in in_text_order(found))
 
 

@@ -28,7 +28,7 @@ def assess(
     """
     named = new or old
     assert named
-    redactor = Redactor(*(spec.document.value for spec in (old, new) if spec and spec.document))
+    redactor = Redactor.of(old, new)
     diagnostics = (entry._replace(message=redactor.text(entry.message)) for entry in _diagnostics(old, new))
     report = SpecReport(named.name, tuple(diagnostics))
     before, after = (spec.contract if spec else None for spec in (old, new))
@@ -51,7 +51,9 @@ def assess(
 
         impact, findings = replay(before, after, findings, read_calls(calls, progress))
         report = report._replace(impact=impact)
-    changes = classify(findings, old, new, tolerant=config.profile == "tolerant", overrides=config.overrides)
+    changes = classify(
+        findings, old, new, redactor, tolerant=config.profile == "tolerant", overrides=config.overrides
+    )
     changes = apply_waivers(changes, config.waivers)
     return report._replace(
         changes=changes, version=advise(before, after, versions.needed_bump(changes), released)

@@ -24,12 +24,12 @@ def classify(
     findings: Iterable[Finding],
     old: Spec | None,
     new: Spec | None,
+    redactor: Redactor,
     *,
     tolerant: bool,
     overrides: Mapping[str, ChangeClass],
 ) -> tuple[Change, ...]:
     """The changes, worst first, and within a class those that break the most recorded calls."""
-    redactor = Redactor(*(spec.document.value for spec in (old, new) if spec and spec.document))
     server = next((spec.contract.name.value for spec in (old, new) if spec and spec.contract), None)
     seen: Counter[str] = Counter()
     changes = []

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from mcpds.compare.finding import Finding
 from mcpds.contract import Field
+from mcpds.formats.load import Spec
 from mcpds.policy.credentials import MASK, mask_urls
 from mcpds.policy.secrets import Secret, find_secrets
 from mcpds.report import Subject
@@ -24,6 +25,10 @@ class Redactor:
 
     def __init__(self, *documents: Json) -> None:
         self._documents = documents
+
+    @classmethod
+    def of(cls, *specs: Spec | None) -> "Redactor":
+        return cls(*(spec.document.value for spec in specs if spec and spec.document))
 
     def text(self, text: str) -> str:
         if self._pattern:

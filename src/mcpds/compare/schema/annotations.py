@@ -8,7 +8,7 @@ from mcpds.compare.schema.site import Ruling, Site, brief
 from mcpds.compare.schema.view import View
 from mcpds.contract import Field
 from mcpds.schemas.node import Node
-from mcpds.values import Json, canonical, same
+from mcpds.values import Json, canonical, same, unordered
 
 _NAME_CHOICES = ("enumNames", "enumDescriptions", "enumTitles", "x-enumNames", "x-enum-descriptions")
 
@@ -100,7 +100,7 @@ def _differing(site: Site, keyword: str) -> Iterator[tuple[Field[Json], Field[Js
 
 
 def _unordered(keyword: str, value: Json) -> Json:
-    return sorted(value, key=canonical) if keyword == "examples" and isinstance(value, list) else value
+    return unordered(value) if keyword == "examples" else value
 
 
 def _note(site: Site, keyword: str, old: Field[Json], new: Field[Json]) -> Ruling:

@@ -76,19 +76,9 @@ def _patterns_changed(site: Site, kept: list[str], old: list[KeyRule], new: list
             {"properties": declared, "patternProperties": patterns, "additionalProperties": rule.rest or TRUE}
         )
 
-    def refused(rules: list[KeyRule]) -> Node:
-        return negation(all_of(*map(whole, rules)))
-
-    before, after = site.old.written("patternProperties"), site.new.written("patternProperties")
+    was, now = (all_of(*map(whole, rules)) for rules in (old, new))
+    fields = site.old.written("patternProperties"), site.new.written("patternProperties")
     facts = {"constraint": "key patterns", "how": "changed"}
-    for side, rules in (("old", old), ("new", new)):
-        facts[side] = plain(all_of(*map(whole, rules)), as_written=True).text
-    return Edit(
-        site,
-        ("constraint-tightened", "constraint-loosened"),
-        refused(new),
-        refused(old),
-        before,
-        after,
-        facts,
-    )
+    facts |= {"old": plain(was, as_written=True).text, "new": plain(now, as_written=True).text}
+    names = "constraint-tightened", "constraint-loosened"
+    return Edit(site, names, negation(now), negation(was), *fields, facts)

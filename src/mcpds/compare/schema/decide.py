@@ -8,7 +8,6 @@ from typing import NamedTuple
 from mcpds.compare.schema import routes
 from mcpds.compare.schema.prove import Prover
 from mcpds.compare.schema.site import Edit, Site
-from mcpds.compare.schema.view import View
 from mcpds.compare.schema.walk import Walk
 from mcpds.compare.schema.witness import Witnesses
 from mcpds.schemas.guard import Guard
@@ -32,7 +31,7 @@ class Decider:
     def __init__(self, walk: Walk, examples: Sequence[Json], guard: Guard) -> None:
         self._walk, self._prover = walk, Prover(guard)
         self._narrowing_breaks = walk.root.side == "input"
-        sender, receiver = _directed(walk.root, self._narrowing_breaks)
+        sender, receiver = walk.root.directed(self._narrowing_breaks)
         self._witnesses = Witnesses(sender.node, receiver.node, examples, guard, self._prover)
         self._covered: dict[tuple[Site, bool, bool], bool | None] = {}
 
@@ -55,8 +54,6 @@ class Decider:
 
     def show(self, site: Site, goal: Node) -> list[Json]:
         """A witness, if there is one, for a change that breaks by convention."""
-        if goal is FALSE:
-            return []
         whole, depth = self._aim(site, goal)
         return self._witnesses.at_first_sight(whole, depth) or self._witnesses.by_search(whole, depth)
 
@@ -69,7 +66,7 @@ class Decider:
         return whole, sum(1 for _ in site.outward())
 
     def _is_possible(self, site: Site, goal: Node, narrowing: bool) -> bool:
-        return goal is not FALSE and not self._prover.rules_out(_directed(site, narrowing)[0], goal)
+        return goal is not FALSE and not self._prover.rules_out(site.directed(narrowing)[0], goal)
 
     def _break(self, site: Site, goal: Node, name: str) -> Decision | None:
         # Asked first, since a value that another edit refuses would pass for a witness of this one.
@@ -102,7 +99,7 @@ class Decider:
         goals = routes.somewhere(site, goal, in_old=narrowing) if contexts else {}
         answer = None
         for context in dict.fromkeys(contexts):
-            sender, receiver = _directed(context, narrowing)
+            sender, receiver = context.directed(narrowing)
             sent = all_of(sender.node, self._rewrites.get(context, TRUE) if narrowing else TRUE)
             covers = partial(self._prover.covers, receiver.node, only_if_small=only_if_small)
             key = context, narrowing, only_if_small
@@ -116,8 +113,3 @@ class Decider:
     @cached_property
     def _rewrites(self) -> Mapping[Site, Node]:
         return routes.as_old_callers_send(list(self._walk.sites.values()))
-
-
-def _directed(site: Site, narrowing: bool) -> tuple[View, View]:
-    """The revision that has the values in question, and the one that may refuse them."""
-    return (site.old, site.new) if narrowing else (site.new, site.old)

@@ -57,10 +57,6 @@ def _refused(sender: View, receiver: View, name: str) -> Node:
     return any_of(lacking(name) if missing else FALSE, having(name, all_of(unwelcome, *sender.at_key(name))))
 
 
-def _directed(site: Site) -> tuple[View, View]:
-    return (site.old, site.new) if site.side == "input" else (site.new, site.old)
-
-
 def _removed(site: Site, name: str) -> Ruling:
     return Ruling(
         site,
@@ -68,7 +64,7 @@ def _removed(site: Site, name: str) -> Ruling:
         _declaration(site.old, name),
         _declaration(site.new, name),
         path=site.below(name),
-        evidence=_refused(*_directed(site), name),
+        evidence=_refused(*site.directed(site.side == "input"), name),
         blamed=having(name),
         is_silent=True,
         was_deprecated=is_deprecated(View((site.old.declared[name],))),
@@ -76,7 +72,7 @@ def _removed(site: Site, name: str) -> Ruling:
 
 
 def _renamed(site: Site, name: str, new_name: str) -> Iterator[Outcome]:
-    sender, receiver = _directed(site)
+    sender, receiver = site.directed(site.side == "input")
     sent, expected = (name, new_name) if site.side == "input" else (new_name, name)
     unheard = all_of(having(sent), lacking(expected)) if expected in receiver.required else FALSE
     yield _removed(site, name)._replace(

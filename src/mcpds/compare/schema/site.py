@@ -95,6 +95,10 @@ class Site:
         """The way in, if every value here came by the same one."""
         return self.routes[0] if len(self.routes) == 1 and not self.is_root else None
 
+    def directed(self, narrowing: bool) -> tuple[View, View]:
+        """The revision that has the values in question, and the one that may refuse them."""
+        return (self.old, self.new) if narrowing else (self.new, self.old)
+
     def outward(self) -> Iterator["Site"]:
         """This site and those around it, along the way by which it was first reached."""
         site = self

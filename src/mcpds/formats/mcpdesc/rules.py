@@ -36,7 +36,7 @@ def check(contract: Contract) -> Iterator[Flaw]:
     yield from _security_flaws(contract)
     for tool in contract.tools:
         yield from _schema_flaws(tool, gates.revisions_of(tool, contract), minor)
-    for primitive in checks.primitives(contract):
+    for primitive in contract.primitives:
         yield from _repeated_names(Fields(primitive.raw, primitive.pointer).items("elicitations", "name"))
 
 
@@ -56,7 +56,7 @@ def _tag_flaws(contract: Contract) -> Iterator[Flaw]:
         return
     yield from _repeated_names(tags)
     declared = {tag.raw["name"] for tag in tags}
-    for primitive in checks.primitives(contract):
+    for primitive in contract.primitives:
         used, pointer = Fields(primitive.raw, primitive.pointer).take("tags", list, ())
         for index, tag in enumerate(used):
             if isinstance(tag, str) and tag not in declared:
@@ -86,7 +86,7 @@ def _security_flaws(contract: Contract) -> Iterator[Flaw]:
     catalogues = {
         s.name: {scope for flow in s.flows.values() for scope in flow.value} for s in contract.schemes
     }
-    for owner in (contract, *contract.transports, *checks.primitives(contract)):
+    for owner in (contract, *contract.transports, *contract.primitives):
         if "security" not in owner.raw:
             continue
         for requirement in Fields(owner.raw, owner.pointer).items("security"):
